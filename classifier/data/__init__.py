@@ -1,0 +1,1 @@
+"""Profiles, tokens and labels, and the readers that make them from files."""

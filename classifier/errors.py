@@ -1,0 +1,27 @@
+"""The one error that users are meant to see."""
+
+import importlib
+from types import ModuleType
+
+
+class ClassifierError(Exception):
+    """Bad data or state. The message names the cause and the hint names the fix."""
+
+    def __init__(self, message: str, hint: str = "") -> None:
+        super().__init__(message, hint)
+        self.message = message
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.hint}".strip()
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise ClassifierError(
+            f"This needs the '{extra}' extra, which is not installed.",
+            f'In your clone of profile-classifier, run: pip install ".[{extra}]"',
+        ) from error

@@ -1,0 +1,1 @@
+"""Interests, follow suggestions, ties and hashtag growth."""

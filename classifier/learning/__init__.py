@@ -1,0 +1,1 @@
+"""Making a model: topics, block scales, learners, calibration and query strategies."""

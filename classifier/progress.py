@@ -1,0 +1,37 @@
+"""How long work reports on itself. Silent unless an interface listens."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+
+Advance = Callable[[float], None]
+
+
+class Listener:
+    def note(self, message: str) -> None:
+        pass
+
+    def task(self, description: str, total: float | None) -> AbstractContextManager[Advance]:
+        return nullcontext(lambda amount: None)
+
+
+_SILENT = Listener()
+_listener: ContextVar[Listener] = ContextVar("listener", default=_SILENT)
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def note(message: str) -> None:
+    _listener.get().note(message)
+
+
+def task(description: str, total: float | None = None) -> AbstractContextManager[Advance]:
+    """`with task("Scoring", n) as advance: advance(1)`"""
+    return _listener.get().task(description, total)

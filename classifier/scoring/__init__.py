@@ -1,0 +1,1 @@
+"""Using a model. Needs none of the libraries that make one."""

@@ -1,0 +1,1 @@
+"""The workspace on disk: the pool and the label log."""

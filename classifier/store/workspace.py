@@ -1,0 +1,62 @@
+"""Where a workspace keeps things, and the lock that its writers share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from classifier import progress
+from classifier.errors import ClassifierError
+from classifier.files import PathLike
+
+if TYPE_CHECKING:
+    from classifier.store.label_log import LabelLog
+    from classifier.store.pool import Pool
+
+
+class Workspace:
+    def __init__(self, root: PathLike = ".") -> None:
+        self.root = Path(root)
+        if self.root.is_file():
+            raise ClassifierError(f"The workspace {self.root} is a file.", "Give -w a folder.")
+        self.private = self.root / ".classifier"
+        # Everything here can be made again from the pool, so erasure deletes it whole.
+        self.derived = self.private / "derived"
+        self.models = self.root / "models"
+
+    def pool(self) -> "Pool":
+        """The pool as it is now."""
+        from classifier.store.pool import Pool
+
+        return Pool(self.private / "pool")
+
+    def label_log(self) -> "LabelLog":
+        from classifier.store.label_log import LabelLog
+
+        return LabelLog(self.root / "labels.db")
+
+    def model_folder(self, label: str) -> Path:
+        """A label may have any name; its folder is one safe path part, the same in any case."""
+        name = label.strip().casefold()
+        return self.models / "".join(
+            char if char.isalnum() or char in "-_ " else quote(char, safe="").replace(".", "%2E")
+            for char in name
+        )
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Held while the pool, topics or a model change. Re-entrant; a killed holder frees it."""
+        from filelock import FileLock, Timeout
+
+        self.private.mkdir(parents=True, exist_ok=True)
+        lock = FileLock((self.private / "lock").resolve(), is_singleton=True)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            progress.note("Waiting for another command that is writing to this workspace.")
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
