@@ -1,0 +1,45 @@
+"""What counts as a word. Models store hashes of these tokens, so a change here needs a new model format."""
+
+import polars as pl
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+# \w takes in combining marks and joiners, which keeps Indic and Persian words whole.
+_LETTER = rf"[\w--{_UNSPACED}\x{{FE0F}}]"
+_PICTURE = r"\p{Extended_Pictographic}[\x{FE0F}\p{Emoji_Modifier}]*"
+_LINK = r"(?:https?://(?:www\.)?|www\.)([\w-]+(?:\.[\w-]+)*)\S*"
+_HASHTAG = r"#\w+"
+_MENTION = r"@\w+(?:[.@-]\w+)*"
+_TOKEN = "|".join(
+    [
+        rf"{_LETTER}+(?:'{_LETTER}+)*",
+        r"//[\w-]+(?:\.[\w-]+)+",
+        _HASHTAG,
+        _MENTION,
+        rf"[{_UNSPACED}]",  # one character a token; pairs of them come from the bigram block
+        rf"{_PICTURE}(?:\x{{200D}}{_PICTURE})*",
+        r"\p{Regional_Indicator}{2}",
+    ]
+)
+
+
+def normalised(text: pl.Expr) -> pl.Expr:
+    """NFKC and lower case, with each link cut down to `//domain`."""
+    folded = text.str.normalize("NFKC").str.to_lowercase().str.replace_all("’", "'", literal=True)
+    return folded.str.replace_all(_LINK, " //${1} ")
+
+
+def words(text: pl.Expr) -> pl.Expr:
+    return normalised(text).str.extract_all(_TOKEN)
+
+
+def hashtags(text: pl.Expr) -> pl.Expr:
+    return _signed(text, _HASHTAG)
+
+
+def mentions(text: pl.Expr) -> pl.Expr:
+    return _signed(text, _MENTION)
+
+
+def _signed(text: pl.Expr, pattern: str) -> pl.Expr:
+    # \B: the sign must not follow a letter, as it does in an email address.
+    return normalised(text).str.extract_all(rf"\B{pattern}").list.eval(pl.element().str.slice(1))
