@@ -1,0 +1,71 @@
+"""How several records of one profile become one. The pool and staged files share these rules."""
+
+import polars as pl
+
+from classifier.data.columns import entry_name, field_entries
+from classifier.data.schema import PROFILE
+
+_LATEST = ("handle", "name", "bio", "followers")
+_EDGE = ("follows", "follow_weights", "follow_times")
+
+
+def merge_records(records: pl.DataFrame) -> pl.DataFrame:
+    """One row an id, in order of first appearance. Later values win; posts and follows add up."""
+    records = records.select(PROFILE.names())
+    repeated = records["id"].is_duplicated()
+    if not repeated.any():
+        return records
+    again = records.filter(repeated)
+    merged = again.group_by("id").agg(
+        pl.col(_LATEST).drop_nulls().last(),
+        pl.col("follows_partial").min(),  # one whole list makes the union whole
+    )
+    for part in (_posts(again), _follows(again), _fields(again)):
+        merged = merged.join(part, on="id", how="left")
+    rows = pl.concat([records.filter(~repeated), merged.select(PROFILE.names())])
+    return records.select("id").unique(maintain_order=True).join(rows, on="id", maintain_order="left")
+
+
+def _posts(records: pl.DataFrame) -> pl.DataFrame:
+    posts = (
+        records.select("id", "posts")
+        .drop_nulls()
+        .with_row_index("record")
+        .explode("posts", empty_as_null=True)
+    )
+    # A post that one record holds twice was written twice; one that two records hold was seen twice.
+    copy = pl.int_range(pl.len()).over("record", "posts")
+    distinct = posts.with_columns(copy=copy).unique(
+        ["id", "posts", "copy"], maintain_order=True, keep="first"
+    )
+    return distinct.group_by("id").agg(pl.col("posts").drop_nulls())
+
+
+def _follows(records: pl.DataFrame) -> pl.DataFrame:
+    known = records.filter(pl.col("follows").is_not_null())
+    details = [name for name in _EDGE[1:] if known[name].is_not_null().any()]
+    blanks = pl.col("follows").list.eval(pl.when(pl.element().is_null()).then(0))
+    edges = (
+        known.select("id", "follows", *(pl.coalesce(name, blanks.cast(PROFILE[name])) for name in details))
+        .explode("follows", *details, empty_as_null=True)
+        .group_by("id", "follows", maintain_order=True)
+        .agg(pl.col(name).drop_nulls().last() for name in details)
+    )
+    lists = edges.group_by("id").agg(pl.col("follows", *details).filter(pl.col("follows").is_not_null()))
+    return lists.with_columns(
+        pl.when(pl.col(name).list.drop_nulls().list.len() > 0).then(name)
+        if name in details
+        else pl.lit(None, PROFILE[name]).alias(name)
+        for name in _EDGE[1:]
+    )
+
+
+def _fields(records: pl.DataFrame) -> pl.DataFrame:
+    entries = records.select("id", entry=field_entries(pl.col("fields"))).explode("entry", empty_as_null=True)
+    latest = (
+        entries.drop_nulls()
+        .group_by("id", name=entry_name(pl.col("entry")), maintain_order=True)
+        .agg(pl.col("entry").last())
+    )
+    joined = latest.group_by("id").agg(pl.col("entry").str.join(","))
+    return joined.select("id", fields="{" + pl.col("entry") + "}")

@@ -1,0 +1,27 @@
+"""Ids are exact strings. One that has been through a float cannot be trusted."""
+
+import polars as pl
+
+from classifier.errors import ClassifierError
+
+# 1.5E+18, also with a decimal comma; or too many digits for a float to have held, and a fraction.
+DAMAGED = r"^([0-9]([.,][0-9]+[eE]\+?|[eE]\+)[0-9]{1,2}|[0-9]{16,}[.,]0+)$"
+DAMAGE_HINT = "Export the ids again from their source, and open that column as text in a spreadsheet."
+
+
+def tidy_ids(ids: pl.Expr) -> pl.Expr:
+    """Without spaces, a spreadsheet's marks for text ('17 and ="17") or a harmless .0; null if empty."""
+    bare = ids.str.strip_chars().str.replace(r"""^(?:'([0-9]+)|="(.*)"|([0-9]{1,15})\.0+)$""", "${1}${2}${3}")
+    return pl.when(bare != "").then(bare)
+
+
+def damage_message(value: str) -> str:
+    return f"the id {value} has been rounded, probably by a spreadsheet"
+
+
+def exact_ids(ids: pl.Series, lines: pl.Series, source: object) -> pl.Series:
+    """Tidy a column of ids, refusing the first damaged one with its line in `source`."""
+    tidy = ids.to_frame("id").select(tidy_ids(pl.col("id"))).to_series().alias(ids.name)
+    for row in tidy.str.contains(DAMAGED).arg_true().head(1):
+        raise ClassifierError(f"{source}, line {lines[row]}: {damage_message(tidy[row])}.", DAMAGE_HINT)
+    return tidy

@@ -1,0 +1,103 @@
+"""Changing the pool: new parts are written beside the old, then one rename switches the manifest."""
+
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import polars as pl
+
+from classifier.data.merging import merge_records
+from classifier.data.spill import BIN, Spill
+from classifier.kernels import in_threads
+from classifier.store.parts import Manifest, Part, read_part, sweep, write_manifest, write_part
+from classifier.store.pool import Pool
+
+
+class PoolWriter:
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._folder = pool.folder
+        self._parts = list(pool.manifest.parts)
+        self.last_ingest: dict[str, Any] = {}
+
+    def __len__(self) -> int:
+        return sum(part.rows for part in self._parts)
+
+    def add(self, chunks: Iterable[pl.DataFrame]) -> int:
+        """Append profiles. Returns how many rows were merged into an earlier one with the same id."""
+        ids = [self._pool.ids] if self._parts else []
+        for part, part_ids in in_threads(self._write, (chunk for chunk in chunks if len(chunk))):
+            self._parts.append(part)
+            ids.append(part_ids)
+        if not ids or (every_id := pl.concat(ids)).n_unique() == len(every_id):
+            return 0
+        before = len(self)
+        self._merge_repeats(every_id)
+        return before - len(self)
+
+    def rewrite(self, change: Callable[[pl.DataFrame], pl.DataFrame]) -> None:
+        """Pass each part through `change`, which returns the same frame to leave it alone."""
+        self._parts = [part for part in in_threads(partial(self._changed, change), self._parts) if part.rows]
+
+    def commit(self) -> None:
+        same = self._parts == list(self._pool.manifest.parts)
+        version = self._pool.version if same else secrets.token_hex(8)
+        write_manifest(self._folder, Manifest(version, self._parts, self.last_ingest))
+
+    def _write(self, chunk: pl.DataFrame) -> tuple[Part, pl.Series]:
+        return write_part(self._folder, chunk), chunk["id"] + ""  # a copy frees the chunk's buffers
+
+    def _changed(self, change: Callable[[pl.DataFrame], pl.DataFrame], part: Part) -> Part:
+        profiles = read_part(self._folder, part)
+        changed = change(profiles)
+        return part if changed is profiles else write_part(self._folder, changed)
+
+    def _merge_repeats(self, ids: pl.Series) -> None:
+        """Send each repeated row to the part where its id first appears, and merge it there."""
+        sizes = pl.Series([part.rows for part in self._parts])
+        places = ids.to_frame().with_columns(
+            part=pl.int_range(len(sizes)).repeat_by(sizes).explode(empty_as_null=False)
+        )
+        places = places.select(
+            again=~pl.col("id").is_first_distinct(), home=pl.col("part").first().over("id")
+        )
+        repeats = [places.slice(end - size, size) for size, end in zip(sizes, sizes.cum_sum(), strict=True)]
+        with Spill(self._folder) as spill:
+            for part, place in zip(self._parts, repeats, strict=True):
+                if place["again"].any():
+                    rows = read_part(self._folder, part).with_columns(place["home"].alias(BIN))
+                    spill.add(rows.filter(place["again"]))
+            homes = set(spill.bins())
+            for number, place in enumerate(repeats):
+                if place["again"].all():
+                    self._parts[number] = Part("", 0, 0)
+                elif number in homes or place["again"].any():
+                    later = spill.read(number) if number in homes else None
+                    self._parts[number] = self._changed(partial(_absorb, later), self._parts[number])
+        self._parts = [part for part in self._parts if part.rows]
+
+
+def _absorb(later: pl.DataFrame | None, profiles: pl.DataFrame) -> pl.DataFrame:
+    firsts = profiles.filter(pl.col("id").is_first_distinct())
+    if later is not None:
+        rows = pl.concat([firsts, later])
+        digests = rows.select("id", digest=rows.hash_rows())
+        news = digests.select(pl.col("digest").ne_missing(pl.col("digest").shift().over("id"))).to_series()
+        firsts = merge_records(rows.filter(news))
+    return profiles if firsts.hash_rows().equals(profiles.hash_rows()) else firsts
+
+
+@contextmanager
+def changing(pool: Pool) -> Iterator[PoolWriter]:
+    """Everything done in the block takes effect at its end, or not at all. Needs the workspace's lock."""
+    pool.folder.mkdir(parents=True, exist_ok=True)
+    writer = PoolWriter(pool)
+    try:
+        sweep(pool.folder)
+        yield writer
+        writer.commit()
+    finally:
+        # Replaced parts stay until the next change, for commands that are still reading them.
+        sweep(pool.folder, spare=pool.manifest.parts)
