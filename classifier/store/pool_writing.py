@@ -75,12 +75,14 @@ class PoolWriter:
                     self._parts[number] = Part("", 0, 0)
                 elif number in homes or place["again"].any():
                     later = spill.read(number) if number in homes else None
-                    self._parts[number] = self._changed(partial(_absorb, later), self._parts[number])
+                    self._parts[number] = self._changed(
+                        partial(_absorb, place["again"], later), self._parts[number]
+                    )
         self._parts = [part for part in self._parts if part.rows]
 
 
-def _absorb(later: pl.DataFrame | None, profiles: pl.DataFrame) -> pl.DataFrame:
-    firsts = profiles.filter(pl.col("id").is_first_distinct())
+def _absorb(again: pl.Series, later: pl.DataFrame | None, profiles: pl.DataFrame) -> pl.DataFrame:
+    firsts = profiles.filter(~again)
     if later is not None:
         rows = pl.concat([firsts, later])
         digests = rows.select("id", digest=rows.hash_rows())
