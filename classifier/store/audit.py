@@ -1,0 +1,97 @@
+"""The audit: one fixed random order over the pool, and the stretch of it that has been answered.
+
+A profile's place follows from its id alone. So nothing that a model picks can move it, and profiles
+ingested later fall evenly among the rest. Any head of the order is a simple random sample.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+# Beyond this share of unanswered profiles, the answered ones no longer pass for a random sample.
+TOLERATED_GAPS = 0.1
+_HASHED_AT_ONCE = 100_000
+
+
+@dataclass(frozen=True)
+class OwnSample:
+    """A random sample that the user drew from the pool as it then was."""
+
+    members: pl.Series
+    pool_size: int
+    last_profile: str | None
+
+
+@dataclass(frozen=True)
+class Audit:
+    sample: pl.DataFrame  # id, outcome, answer; the outcome is null where no answer has come
+    set_aside: int  # answered audit cards that lie beyond too many gaps to count
+    owed: int  # the answers that would close every gap
+
+    def count(self, outcome: str | None) -> int:
+        return int(self.sample["outcome"].eq_missing(outcome).sum())
+
+
+def _scramble(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """SplitMix64. Stored audits depend on it, and polars' own hash changes between releases."""
+    values = values + np.uint64(0x9E3779B97F4A7C15)
+    values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    values = (values ^ (values >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return values ^ (values >> np.uint64(31))
+
+
+def places(ids: pl.Series) -> NDArray[np.float64]:
+    """A number from 0 to 1 for each id, evenly spread and the same for ever."""
+    result = np.empty(len(ids))
+    for first in range(0, len(ids), _HASHED_AT_ONCE):
+        some = ids.slice(first, _HASHED_AT_ONCE) + "\n"
+        lengths = some.str.len_bytes().to_numpy().astype(np.int64)
+        starts = np.cumsum(lengths) - lengths
+        text = np.frombuffer(some.str.join("").item().encode(), np.uint8)
+        within = np.arange(len(text)) - np.repeat(starts, lengths)
+        sums = np.add.reduceat(_scramble((within * 256 + text).astype(np.uint64)), starts)
+        result[first : first + len(some)] = _scramble(sums) / 2.0**64
+    return result
+
+
+def audit_order(ids: pl.Series, own_samples: Sequence[OwnSample] = ()) -> pl.DataFrame:
+    """The pool's `id` and `position`, in audit order.
+
+    A user's own sample moves to the head of the profiles that it was drawn from. Later
+    arrivals keep their places, so that they still get their part.
+    """
+    place = places(ids)
+    for sample in own_samples:
+        last = None if sample.last_profile is None else ids.index_of(sample.last_profile)
+        size = min(sample.pool_size, len(ids)) if last is None else last + 1
+        drawn = ids.head(size).is_in(sample.members.implode()).to_numpy()
+        rate = drawn.sum() / max(size, 1)
+        place[:size] = np.where(drawn, rate * place[:size], rate + (1 - rate) * place[:size])
+    order = np.argsort(place, kind="stable")
+    return pl.DataFrame({"id": ids.gather(order), "position": order})
+
+
+def answered_head(order: pl.DataFrame, verdicts: pl.DataFrame, asked: pl.Series, tolerance: float) -> Audit:
+    """The head of the order that pins the shares down best, with at most `tolerance` of it unanswered.
+
+    It ends at an answered audit card, unless the whole pool has been answered. Answers given for any
+    other reason count wherever they fall inside it.
+    """
+    rows = order.select("id").join(
+        verdicts.select("id", "outcome", "answer"), on="id", how="left", maintain_order="left"
+    )
+    answered = rows["outcome"].is_not_null().to_numpy()
+    if answered.all():
+        return Audit(rows, 0, 0)
+    ends = np.flatnonzero(rows["id"].is_in(asked.implode()).to_numpy() & answered)
+    if not len(ends):
+        return Audit(rows.clear(), 0, 0)
+    answers = np.cumsum(answered)[ends]
+    gaps = 1 - answers / (ends + 1)
+    # An interval is as wide as its sampling error plus the gaps, which could hold any class.
+    width = np.where(gaps <= tolerance, 2 / np.sqrt(answers) * (1 - gaps) + gaps, np.inf)
+    size = int(ends[width.argmin()]) + 1 if np.isfinite(width).any() else 0
+    return Audit(rows.head(size), int((ends >= size).sum()), int(ends[-1] + 1 - answers[-1]))

@@ -1,0 +1,91 @@
+"""Which profiles have been given out for labeling, to whom, and how they were drawn."""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+from classifier.data.names import name_key
+from classifier.store.audit import OwnSample
+from classifier.store.database import Database, now
+
+BATCH = ""  # in place of an annotator's name
+
+_OPEN = """(expires IS NULL OR expires > ?) AND NOT EXISTS (
+    SELECT 1 FROM answers WHERE answers.label = handouts.label AND answers.profile = handouts.profile
+    AND handouts.annotator IN ('', answers.annotator) AND withdrawn IS NULL)"""
+
+
+class Handouts:
+    def __init__(self, database: Database, label: str) -> None:
+        self._database = database
+        self._label = name_key(label)
+
+    def add(
+        self, ids: Iterable[str], draw: str, annotator: str = BATCH, seconds: float | None = None
+    ) -> None:
+        """A card is leased for some `seconds`; a batch is out until it is answered or released."""
+        handed, expires = now(), None if seconds is None else now(seconds)
+        self._database.write_each(
+            "INSERT OR REPLACE INTO handouts VALUES (?, ?, ?, ?, ?, ?)",
+            ((self._label, id_, annotator, draw, handed, expires) for id_ in ids),
+        )
+
+    def draws(self) -> pl.DataFrame:
+        """`id` and `draw` of everything ever given out. A profile once asked for by the audit stays so."""
+        rows = self._database.rows(
+            "SELECT profile, max(draw) FROM handouts WHERE label = ? GROUP BY profile", self._label
+        )
+        return pl.DataFrame(rows, schema={"id": pl.String, "draw": pl.String}, orient="row")
+
+    def pending(self) -> pl.DataFrame:
+        """`id`, `annotator` and `draw` of what is out and unanswered, oldest first."""
+        rows = self._database.rows(
+            f"SELECT profile, annotator, draw FROM handouts WHERE label = ? AND {_OPEN} ORDER BY rowid",
+            self._label,
+            now(),
+        )
+        return pl.DataFrame(rows, schema=dict.fromkeys(("id", "annotator", "draw"), pl.String), orient="row")
+
+    def holders(self, id_: str) -> set[str]:
+        """Who has answered for this profile or has it now."""
+        rows = self._database.rows(
+            f"""SELECT annotator FROM handouts WHERE label = ? AND profile = ? AND {_OPEN}
+            UNION SELECT annotator FROM answers WHERE label = ? AND profile = ? AND withdrawn IS NULL""",
+            *(self._label, id_, now(), self._label, id_),
+        )
+        return {annotator for (annotator,) in rows}
+
+    def release(self, annotator: str = BATCH) -> int:
+        """Let unanswered profiles be given out again. A late answer still finds its draw."""
+        return self._database.write(
+            f"UPDATE handouts SET expires = ? WHERE label = ? AND annotator = ? AND {_OPEN}",
+            *(now(), self._label, annotator, now()),
+        )
+
+    def add_own_sample(self, members: Iterable[str], pool_ids: pl.Series) -> None:
+        with self._database.transaction():
+            self._database.write(
+                "INSERT INTO samples VALUES (NULL, ?, ?, ?, ?)",
+                self._label,
+                len(pool_ids),
+                pool_ids[-1],
+                now(),
+            )
+            [(number,)] = self._database.rows("SELECT max(number) FROM samples")
+            self._database.write_each(
+                "INSERT INTO sample_members VALUES (?, ?)", ((number, id_) for id_ in members)
+            )
+
+    def own_samples(self) -> list[OwnSample]:
+        samples = self._database.rows(
+            "SELECT number, pool_size, last_profile FROM samples WHERE label = ? ORDER BY number", self._label
+        )
+        return [OwnSample(self._members(number), size, last) for number, size, last in samples]
+
+    def asked_by_audit(self) -> pl.Series:
+        handed = self.draws().filter(draw="audit")["id"]
+        return pl.concat([handed, *(sample.members for sample in self.own_samples())])
+
+    def _members(self, sample: int) -> pl.Series:
+        rows = self._database.rows("SELECT profile FROM sample_members WHERE sample = ?", sample)
+        return pl.Series("id", [id_ for (id_,) in rows], pl.String)
