@@ -18,6 +18,7 @@ def command(
     skip_bad_rows: reading.SkipBadRowsOption = False,
     rejects: reading.RejectsOption = None,
     date_order: reading.DateOrderOption = None,
+    encoding: reading.EncodingOption = None,
     workspace: WorkspaceOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
@@ -27,6 +28,8 @@ def command(
     from classifier.ops.ingest import ingest
     from classifier.render.ingest import describe
 
-    options = reading.read_options(mapping, edges, reverse_edges, skip_bad_rows, rejects, date_order)
+    options = reading.read_options(
+        mapping, edges, reverse_edges, skip_bad_rows, rejects, date_order, encoding
+    )
     show(ingest(files or (), options=options, workspace=workspace), describe, as_json)
     suggest_next(workspace, "status")

@@ -29,6 +29,9 @@ RejectsOption = Annotated[
 DateOrderOption = Annotated[
     Literal["dmy", "mdy"] | None, typer.Option("--date-order", help="How to read a date like 01/02/2026.")
 ]
+EncodingOption = Annotated[
+    str | None, typer.Option("--encoding", metavar="NAME", help="Of text files. Default: recognised.")
+]
 
 
 def read_options(
@@ -38,6 +41,7 @@ def read_options(
     skip_bad_rows: bool = False,
     rejects: Path | None = None,
     date_order: Literal["dmy", "mdy"] | None = None,
+    encoding: str | None = None,
 ) -> "ReadOptions":
     from classifier.data.readers import ReadOptions
 
@@ -47,4 +51,6 @@ def read_options(
         if not field or not column:
             raise typer.BadParameter(f"{pair!r} is not like bio=about.", param_hint="--map")
         columns[field] = column
-    return ReadOptions(columns, tuple(edges or ()), reverse_edges, skip_bad_rows, rejects, date_order)
+    return ReadOptions(
+        columns, tuple(edges or ()), reverse_edges, skip_bad_rows, rejects, date_order, encoding
+    )

@@ -16,12 +16,29 @@ from classifier.files import replacing_file
 FORMAT = 1
 MANIFEST = "manifest.json"
 
+_FOLLOWS = pl.col("follows").list.len()
+_TEXT, _TIME = (pl.element().struct.field(name) for name in ("text", "time"))
+# Counted as each part is written, so that `status` reads no profiles. All but `edges` count profiles.
+COVERAGE = {
+    "bios": pl.col("bio") != "",
+    "posts": pl.col("posts").list.len() > 0,
+    "dated_posts": pl.col("posts").list.eval(_TIME.is_not_null()).list.any(),
+    "dated_hashtags": pl.col("posts").list.eval(_TIME.is_not_null() & _TEXT.str.contains("[#＃]")).list.any(),
+    "follows": _FOLLOWS > 0,
+    "empty_follows": (_FOLLOWS == 0) & pl.col("follows_partial").ne_missing(True),
+    "partial_follows": pl.col("follows_partial"),
+    "unknown_follows": _FOLLOWS.is_null(),
+    "dated_follows": pl.col("follow_times").list.len() > 0,
+    "edges": _FOLLOWS,
+}
+
 
 @dataclass(frozen=True)
 class Part:
     name: str
     rows: int
     size: int
+    coverage: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -47,11 +64,14 @@ def read_manifest(folder: Path) -> Manifest:
             raise ClassifierError(
                 f"The pool in {folder} was written by a newer version.", "Upgrade profile-classifier."
             )
-        parts = [Part(Path(part["name"]).name, int(part["rows"]), part["size"]) for part in stored["parts"]]
+        parts = [
+            Part(Path(part["name"]).name, int(part["rows"]), part["size"], dict(part.get("coverage", {})))
+            for part in stored["parts"]
+        ]
         return Manifest(stored["version"], parts, dict(stored["last_ingest"]))
     except FileNotFoundError:
         return Manifest()
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise damaged(path) from error
 
 
@@ -63,13 +83,16 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 def write_part(folder: Path, profiles: pl.DataFrame) -> Part:
     # Uncompressed, so that single rows are read in place. The oldest layout copies each string, where
     # the newest shares buffers that may still hold the text of rows that were filtered out.
-    data = profiles.rechunk().write_ipc(None, compat_level=pl.CompatLevel.oldest()).getbuffer()
     path = folder / f"{secrets.token_hex(8)}.arrow"
     with path.open("wb") as file:
-        file.write(data)
+        try:
+            profiles.rechunk().write_ipc(file, compat_level=pl.CompatLevel.oldest())
+        except (OSError, pl.exceptions.PolarsError) as error:
+            raise ClassifierError(f"Cannot write to {folder}: {error}.", "Is the disk full?") from error
         file.flush()
         os.fsync(file.fileno())
-    return Part(path.name, len(profiles), len(data))
+    coverage = profiles.select(count.sum().alias(name) for name, count in COVERAGE.items()).row(0, named=True)
+    return Part(path.name, len(profiles), path.stat().st_size, coverage)
 
 
 def part_path(folder: Path, part: Part) -> Path:

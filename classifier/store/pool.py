@@ -1,6 +1,7 @@
 """The profiles of a workspace, read from disk as they are needed."""
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,14 @@ from classifier.errors import ClassifierError
 from classifier.store.parts import part_path, read_manifest, read_part
 
 Columns = Collection[str] | None
+
+
+@dataclass(frozen=True)
+class Edge:
+    follower: str
+    followed: str
+    follower_handle: str | None
+    followed_handle: str | None
 
 
 class Pool:
@@ -79,6 +88,20 @@ class Pool:
         value = entry.str.extract(r'^"(?:[^"\\]|\\.)*":(.*)$').str.json_decode(pl.String)
         values = [chunk.select("id", value=value) for chunk in self.chunks(["fields"])]
         return pl.concat([pl.DataFrame(schema={"id": pl.String, "value": pl.String}), *values])
+
+    def sample_edge(self) -> Edge | None:
+        """One follow, by which a person can check the direction: if possible, one that is not returned."""
+        for part in self.manifest.parts:
+            if part.coverage.get("follows"):
+                profiles = read_part(self.folder, part, ["id", "handle", "follows"])
+                firsts = profiles.with_columns(followed=pl.col("follows").list.first()).drop_nulls("followed")
+                edges = firsts.head(1_000).join(
+                    profiles, left_on="followed", right_on="id", how="left", maintain_order="left"
+                )
+                returned = pl.col("follows_right").list.contains(pl.col("id")).fill_null(False)
+                best = edges.sort(returned, pl.col("handle_right").is_null(), maintain_order=True)
+                return Edge(*best.select("id", "followed", "handle", "handle_right").row(0))
+        return None
 
 
 def _joined(frames: Iterable[pl.DataFrame], columns: Columns) -> pl.DataFrame:

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from classifier.data.readers.tally import Problems
 from classifier.errors import ClassifierError
 
 # 1.5E+18, also with a decimal comma; or too many digits for a float to have held, and a fraction.
@@ -11,7 +12,9 @@ DAMAGE_HINT = "Export the ids again from their source, and open that column as t
 
 def tidy_ids(ids: pl.Expr) -> pl.Expr:
     """Without spaces, a spreadsheet's marks for text ('17 and ="17") or a harmless .0; null if empty."""
-    bare = ids.str.strip_chars().str.replace(r"""^(?:'([0-9]+)|="(.*)"|([0-9]{1,15})\.0+)$""", "${1}${2}${3}")
+    bare = ids.str.strip_chars().str.replace(
+        r"""^(?:'([0-9]+|[-=+@].*)|="(.*)"|([0-9]{1,15})\.0+)$""", "${1}${2}${3}"
+    )
     return pl.when(bare != "").then(bare)
 
 
@@ -25,3 +28,16 @@ def exact_ids(ids: pl.Series, lines: pl.Series, source: object) -> pl.Series:
     for row in tidy.str.contains(DAMAGED).arg_true().head(1):
         raise ClassifierError(f"{source}, line {lines[row]}: {damage_message(tidy[row])}.", DAMAGE_HINT)
     return tidy
+
+
+def checked_ids(ids: pl.Series, problems: Problems, missing: str) -> pl.Series:
+    """Tidy a column of ids, noting each row whose id is damaged, absent or no id at all."""
+    if not ids.str.contains(r"^[0-9A-Za-z_:-]+$").all():
+        ids = pl.select(tidy_ids(pl.lit(ids))).to_series()
+        for pattern, problem, hint in (
+            (DAMAGED, damage_message("{}"), DAMAGE_HINT),
+            (r"^[{\[]|[\x00\n]", "{} is not an id", ""),
+        ):
+            problems.add(ids.set(~ids.str.contains(pattern).fill_null(False), None), problem, hint)
+    problems.add_where(ids.is_null(), missing)
+    return ids

@@ -19,3 +19,4 @@ class ReadOptions:
     skip_bad_rows: bool = False
     rejects: PathLike | None = None  # where skipped rows go; REJECTS_NAME if not given
     date_order: DateOrder | None = None  # how to read 01/02/2026
+    encoding: str | None = None  # of text files, where recognising it goes wrong

@@ -1,16 +1,27 @@
 """Small tables and lists that people write: labels, pairs, ids."""
 
-from collections.abc import Collection
-from pathlib import Path
+from collections.abc import Collection, Iterator
 
 import polars as pl
 
+from classifier.data.readers import limits
+from classifier.data.readers.columnar import parquet_frames, strings
+from classifier.data.readers.containers import Container, open_container
+from classifier.data.readers.delimited import delimited_frames
 from classifier.data.readers.ids import exact_ids
+from classifier.data.readers.names import ALIASES, Names, matching, plain
+from classifier.data.readers.options import ReadOptions
+from classifier.data.readers.records import dump, record_frames, unwrapped
+from classifier.data.readers.sources import BrokenArchiveError, Source, expand_sources
+from classifier.data.readers.tally import LINE, Tally
+from classifier.data.readers.workbooks import sheets, workbook_frames
+from classifier.errors import ClassifierError
 from classifier.files import PathLike
 
 __all__ = ["LINE", "exact_ids", "read_table", "read_text", "read_values"]
 
-LINE = "__line__"
+_ID_NAMES = (*ALIASES["id"], *ALIASES["author"])
+_LIST_NAMES = (*_ID_NAMES, "ids", "tag", "tags", "hashtag", "hashtags")
 
 
 def read_table(path: PathLike, expect: Collection[str] = ()) -> pl.DataFrame:
@@ -18,12 +29,96 @@ def read_table(path: PathLike, expect: Collection[str] = ()) -> pl.DataFrame:
 
     `expect` holds column names, in any case, that tell the header from a title above it.
     """
-    return pl.read_csv(path, infer_schema=False).with_row_index(LINE, 2)
+    return _table(_open(path), expect)
 
 
 def read_text(path: PathLike) -> str:
-    return Path(path).read_text(encoding="utf-8-sig")
+    return _text(_open(path))
 
 
 def read_values(path: PathLike) -> list[str]:
-    return read_text(path).split()
+    """One value a line, or the id or tag column of a table. A damaged id is refused with its line."""
+    container = _open(path)
+    if container.kind == "CSV":
+        text = _text(container)
+        lines = [
+            (number, line.strip())
+            for number, line in enumerate(text.split("\n"), 1)
+            if not line.startswith("# ")
+        ]
+        cells = (
+            cell for _, line in lines[:20] for cell in line.replace(";", ",").replace("\t", ",").split(",")
+        )
+        if not any(plain(cell) in _LIST_NAMES and not cell.startswith("#") for cell in cells):
+            return _values([(number, line.rstrip(",;").strip('"')) for number, line in lines], path)
+        container.pieces = iter([text.encode()])
+    elif container.kind == "JSON":
+        records = list(container.records())
+        if not any(isinstance(record, dict | list) for _, record in records):
+            return _values([(line, str(value)) for line, value in records if value is not None], path)
+        container.pieces = iter([dump([record for _, record in records])])
+    table = _table(container, _LIST_NAMES)
+    columns = matching(table.columns, _LIST_NAMES)
+    if not columns and container.kind == "workbook":  # no header: the first row is a value too
+        with container.seekable() as file:
+            rows = (pair for sheet in sheets(file, path)[:1] for pair in enumerate(sheet, 1))
+            return _values([(line, next(filter(None, row), "")) for line, row in rows], path)
+    if not columns and table.width != 2:
+        raise ClassifierError(f"{path} has no id or tag column.", "Write one value a line.")
+    return exact_ids(table[(columns or table.columns)[0]], table[LINE], path).drop_nulls().to_list()
+
+
+def _values(numbered: list[tuple[int, str]], path: PathLike) -> list[str]:
+    table = pl.DataFrame(numbered, schema={LINE: pl.Int64, "value": pl.String}, orient="row")
+    return exact_ids(table["value"], table[LINE], path).drop_nulls().to_list()
+
+
+def _open(path: PathLike) -> Container:
+    files = expand_sources(path)
+    members = Source(files[0]).members()
+    if len(files) > 1 or len(members) != 1:
+        raise ClassifierError(f"{path} holds several files.", "Name one of them.")
+    return open_container(members[0], Tally(ReadOptions()))
+
+
+def _text(container: Container) -> str:
+    if container.kind in ("Parquet", "workbook"):
+        raise ClassifierError(f"{container.source} is not a text file.")
+    data = bytearray()
+    try:
+        for piece in container.pieces:
+            data += piece
+            _check_size(len(data), container)
+    except BrokenArchiveError as error:
+        raise ClassifierError(f"{container.source} is cut short or damaged.", "Copy it again.") from error
+    return data.decode(errors="replace").replace("\r\n", "\n")
+
+
+def _check_size(size: int, container: Container) -> None:
+    if size > limits.WORKBOOK_BYTES:
+        limit = limits.WORKBOOK_BYTES >> 20
+        raise ClassifierError(f"{container.source} holds more than the limit of {limit} MB.", "Split it.")
+
+
+def _table(container: Container, expect: Collection[str]) -> pl.DataFrame:
+    frames, size = [pl.DataFrame(schema={LINE: pl.Int64})], 0
+    for frame in _frames(container, {*map(plain, expect), *_ID_NAMES}):
+        frames.append(frame.with_columns(strings(column).replace("", None) for column in frame.drop(LINE)))
+        size += int(frame.estimated_size())
+        _check_size(size, container)
+    table = pl.concat(frames, how="diagonal")
+    return table.select(*(table[name] for name in table.columns if name != LINE), LINE)
+
+
+def _frames(container: Container, known: Collection[str]) -> Iterator[pl.DataFrame]:
+    source, tally = container.source, container.tally
+    if container.kind == "CSV":
+        yield from delimited_frames(container.blocks(), known, source, tally)
+    elif container.kind in ("JSON", "JSON Lines"):
+        yield from record_frames(unwrapped(container.records()), Names({}), source, tally)
+    else:
+        with container.seekable() as file:
+            if container.kind == "Parquet":
+                yield from parquet_frames(file, list, container.block_bytes, source)
+            else:
+                yield from workbook_frames(file, known, source, tally)

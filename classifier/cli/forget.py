@@ -1,0 +1,31 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from classifier.cli.options import HERE, JsonOption, WorkspaceOption
+from classifier.cli.output import show, suggest_next
+
+
+def command(
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="ID...", help="Account ids, or X compliance files.")
+    ] = None,
+    ids_file: Annotated[
+        Path | None,
+        typer.Option("--ids", metavar="FILE", help="One id a line, or a table with an id column."),
+    ] = None,
+    workspace: WorkspaceOption = HERE,
+    as_json: JsonOption = False,
+) -> None:
+    """Erase people from the pool, labels, topics and models, for good."""
+    if not ids and ids_file is None:
+        raise typer.BadParameter("Name the ids to erase, or an X compliance file.")
+    from classifier.ops.forget import forget
+    from classifier.render.forget import describe
+
+    result = forget(ids or (), ids_file=ids_file, workspace=workspace)
+    show(result, describe, as_json)
+    suggest_next(
+        workspace, *(["train", "--label", result.stale_models[0]] if result.stale_models else ["status"])
+    )

@@ -1,0 +1,180 @@
+"""CSV and its relatives. Polars reads well-formed blocks, and the csv module the others."""
+
+import csv
+import re
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+
+import polars as pl
+
+from classifier.data.readers import limits
+from classifier.data.readers.headers import SEARCHED_ROWS, column_names, filled, find_header
+from classifier.data.readers.tally import LINE, Tally
+from classifier.data.readers.text import Block, as_text, count_lines
+
+DELIMITERS = ",;\t|"
+_BATCH_CELLS = 200_000
+
+csv.field_size_limit(limits.LINE_BYTES)
+
+
+def first_lines(block: Block) -> list[str]:
+    lines = block.data.split(b"\n", SEARCHED_ROWS)[:SEARCHED_ROWS]
+    return [line[:200_000].decode(errors="replace").replace("\r", "") + "\n" for line in lines]
+
+
+def after_line(block: Block, count: int) -> Block:
+    parts = block.data.split(b"\n", count)
+    return Block(block.line + count, parts[count] if len(parts) > count else b"", max(block.lines - count, 0))
+
+
+def delimited_frames(
+    blocks: Iterator[Block], known: Collection[str], source: object, tally: Tally
+) -> Iterator[pl.DataFrame]:
+    """The rows under the header. A file with a header gives at least one frame."""
+    first = next((block for block in blocks if block.data.strip()), None)
+    if first is None:
+        return
+    lines = first_lines(first)
+    choices = []
+    for delimiter in DELIMITERS:
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        rows = [(cells, reader.line_num) for cells in reader]
+        sureness, position = find_header([cells for cells, _ in rows], known)
+        if position < len(rows):
+            choices.append((sureness, delimiter, *rows[position]))
+    if not choices:
+        return
+    _, delimiter, header, skipped = max(choices, key=lambda choice: choice[0])
+    names = column_names(header, source, first.line + skipped - 1)
+    yield table_of([], names)
+    for frame in Splitter(delimiter, names, source, tally).frames(
+        chain([after_line(first, skipped)], blocks)
+    ):
+        yield without_filler(frame, header)
+
+
+def table_of(rows: Sequence[Sequence[object]], names: Sequence[str]) -> pl.DataFrame:
+    """Each row is its cells and then its line."""
+    return pl.DataFrame(rows, schema={**dict.fromkeys(names, pl.String), LINE: pl.Int64}, orient="row")
+
+
+def without_filler(frame: pl.DataFrame, header: Sequence[str]) -> pl.DataFrame:
+    """Blank cells as null, and without empty rows, comments or the header again."""
+    cells = [pl.nth(number) for number in range(frame.width - 1)]
+    frame = frame.with_columns(pl.when(cell.str.contains(r"\S")).then(cell) for cell in cells)
+    lead = cells[0].str.strip_chars(" \ufeff")
+    alone = pl.all_horizontal(True, *(cell.is_null() for cell in cells[1:]))
+    again = pl.all_horizontal(
+        cell.str.strip_chars(" \ufeff").eq_missing(name.strip() or None)
+        for cell, name in zip(cells[:2], header[:2], strict=False)
+    )
+    filler = (alone & lead.is_null()) | lead.str.starts_with("# ").fill_null(False) | again
+    return frame.filter(~filler)
+
+
+class Splitter:
+    """Splits blocks of lines into rows of a known width. A quoted cell may run on into the next block."""
+
+    def __init__(self, delimiter: str, names: Sequence[str], source: object, tally: Tally) -> None:
+        self._delimiter = delimiter
+        self._names = names
+        self._source = source
+        self._tally = tally
+        mark = f"\\x{ord(delimiter):02x}"
+        cell = rf'(?:"[^"]*(?:""[^"]*)*"|[^"\r\n{mark}]*)'
+        self._well_formed = rf"\A(?:{cell}(?:{mark}{cell}){{{len(names) - 1}}}\r?\n)*"
+
+    def frames(self, blocks: Iterable[Block]) -> Iterator[pl.DataFrame]:
+        rest = None
+        for block in blocks:
+            if rest is not None:
+                block = Block(rest.line, rest.data + block.data, rest.lines + block.lines)
+            frame, rest = self._quickly(block)
+            if frame is not None:
+                yield frame
+            if rest is not None:
+                rest = yield from self._carefully(rest, last=len(rest.data) > 2 * limits.LINE_BYTES)
+        if rest is not None:
+            yield from self._carefully(rest, last=True)
+
+    def _quickly(self, block: Block) -> tuple[pl.DataFrame | None, Block | None]:
+        """The well-formed rows that start the block, and what follows them."""
+        with suppress(pl.exceptions.PolarsError):
+            text = pl.Series([block.data]).cast(pl.String)
+            end = len(block.data)
+            if not text.str.contains(self._well_formed + r"\z").item():
+                end = text.str.extract(self._well_formed, 0).str.len_bytes().item()
+            data = block.data[:end]
+            lines = block.lines if end == len(block.data) else count_lines(data)
+            schema = dict.fromkeys(self._names, pl.String)
+            frame = pl.read_csv(data, has_header=False, separator=self._delimiter, schema=schema)
+            heights = pl.repeat(1, len(frame), dtype=pl.Int64, eager=True)
+            if len(frame) != lines:
+                for column in frame:
+                    heights += column.str.count_matches("\n", literal=True).fill_null(0)
+                frame = frame.with_columns(pl.all().str.replace_all("\r\n", "\n", literal=True))
+            if heights.sum() == lines:
+                rest = Block(block.line + lines, block.data[end:], block.lines - lines)
+                numbered = frame.with_columns((heights.cum_sum() - heights + block.line).alias(LINE))
+                return numbered, rest if rest.data else None
+        return None, block
+
+    def _carefully(self, block: Block, last: bool) -> Generator[pl.DataFrame, None, Block | None]:
+        """Returns the start of a row that the block leaves open, unless it is the `last`."""
+        lines = re.findall(r"[^\n]*\n|[^\n]+", as_text(block.data, self._tally).replace("\r\n", "\n"))
+        width, position, rest = len(self._names), 0, None
+        rows: list[list[object]] = []
+        while position < len(lines):
+            line = block.line + position
+            cells, height = self._row(lines, position)
+            if cells is None and position + height > len(lines) and not last:
+                rest = Block(line, "".join(lines[position:]).encode(), block.lines - position)
+                break
+            problem = self._problem(cells, lines[position])
+            if problem and (bare := self._unquoted(lines[position])) and len(bare) == width:
+                cells, height, problem = bare, 1, ""
+            if problem or cells is None:
+                height = 1 if cells is None else height
+                self._tally.reject(self._source, line, problem, "".join(lines[position : position + height]))
+            elif filled(cells):
+                rows.append([*cells[:width], *[None] * (width - len(cells)), line])
+            position += height
+            if len(rows) * width > _BATCH_CELLS:
+                yield table_of(rows, self._names)
+                rows = []
+        if rows:
+            yield table_of(rows, self._names)
+        return rest
+
+    def _row(self, lines: list[str], position: int) -> tuple[list[str] | None, int]:
+        """Its cells (None if its quotes are wrong) and its lines (past the end if a quote stays open)."""
+        if lines[position].count(self._delimiter) > limits.VALUES_A_LINE:
+            return None, 1
+        following = (lines[number] for number in range(position, len(lines)))
+        reader = csv.reader(following, delimiter=self._delimiter, skipinitialspace=True, strict=True)
+        try:
+            return next(reader), reader.line_num
+        except csv.Error as error:
+            return None, reader.line_num + ("end of data" in str(error))
+
+    def _unquoted(self, line: str) -> list[str] | None:
+        """The cells of a line written without quoting rules, as in: "Best" dad."""
+        if not line.endswith("\n") and line.count('"') % 2:
+            return None  # cut short inside a quoted cell
+        if self._delimiter != "\t" and line.count('"') % 2:
+            return None
+        cells = line.rstrip("\n").split(self._delimiter, len(self._names))
+        return [re.sub(r'^\s*"([^"]*)"\s*$', r"\1", cell) for cell in cells]
+
+    def _problem(self, cells: list[str] | None, line: str) -> str:
+        width = len(self._names)
+        if cells is None:
+            too_many = line.count(self._delimiter) > limits.VALUES_A_LINE
+            return limits.TOO_MANY_VALUES if too_many else "a quoted cell does not end properly"
+        if line.startswith("# "):
+            return ""
+        if filled(cells[width:]):
+            return f"this row has {len(cells)} cells, but the table has {width} columns"
+        return ""

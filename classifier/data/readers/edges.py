@@ -1,0 +1,195 @@
+"""Edge lists: two accounts a row, then perhaps a weight and a time. The header is optional."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+import polars as pl
+
+from classifier.data.readers import cells
+from classifier.data.readers.columnar import parquet_frames, strings
+from classifier.data.readers.containers import Container
+from classifier.data.readers.delimited import DELIMITERS, Splitter, after_line, first_lines, without_filler
+from classifier.data.readers.headers import SEARCHED_ROWS, column_names, filled
+from classifier.data.readers.ids import checked_ids
+from classifier.data.readers.names import ALIASES, Names, matching, plain
+from classifier.data.readers.records import record_frames
+from classifier.data.readers.tally import LINE, Problems
+from classifier.data.readers.text import Block
+from classifier.data.readers.times import MISSING, Clock
+from classifier.data.readers.workbooks import row_frames, sheets
+from classifier.errors import ClassifierError
+
+_SUFFIXES = ("", "id", "nodeid", "node", "user", "userid")
+_ENDS = {
+    "follower": ("follower", "source", "src", "from", "ego"),
+    "followed": (
+        "followee",
+        "followed",
+        "following",
+        "follows",
+        "friend",
+        "target",
+        "dst",
+        "dest",
+        "to",
+        "alter",
+    ),
+}
+_ROLES = {end: [name + suffix for name in names for suffix in _SUFFIXES] for end, names in _ENDS.items()}
+_ROLES |= {"weight": ["weight", "count", "strength"], "time": [*ALIASES["time"], "followedat", "since"]}
+_ANY_END = re.compile(r"(id|node|user|account|vertex)(id)?[12ab]?|u|v")
+_NUMBER = re.compile(r"'?[0-9][0-9.,]*([eE]\+?[0-9]+)?")
+
+
+def edge_profiles(container: Container) -> Iterator[pl.DataFrame]:
+    """Each batch of edges as the follows of its followers."""
+    tally, source = container.tally, container.source
+    clock = Clock(tally.options.date_order)
+    roles: dict[str, str] = {}
+    for rows in _tables(container):
+        if rows.is_empty():
+            continue
+        roles = roles or _roles(rows, source, tally.options.reverse_edges)
+        problems = Problems(rows)
+        given = {
+            role: rows.get_column(name, default=pl.Series(dtype=pl.String).clear(len(rows)))
+            for role, name in roles.items()
+        }
+        edges = pl.DataFrame(
+            {
+                name: checked_ids(strings(given[end]), problems, "an edge needs two accounts")
+                for name, end in (("id", "follower"), ("follows", "followed"))
+            }
+        )
+        if "weight" in given:
+            edges = edges.with_columns(follow_weights=_weights(strings(given["weight"]), problems))
+        if "time" in given:
+            edges = edges.with_columns(follow_times=cells.timed(given["time"], clock, problems))
+        edges = problems.settle(edges, source, tally)
+        distinct = edges.unique(["id", "follows"], keep="last", maintain_order=True)
+        profiles = distinct.group_by("id", maintain_order=True).all().with_columns(follows_partial=False)
+        tally.counts.read += len(edges)
+        tally.counts.merged += len(edges) - len(profiles)
+        yield profiles
+
+
+def _weights(text: pl.Series, problems: Problems) -> pl.Series:
+    weights = text.str.strip_chars().str.replace(",", ".").cast(pl.Float32, strict=False)
+    fine = weights.is_finite().fill_null(False) | text.str.contains(MISSING).fill_null(True)
+    problems.add(text.set(fine, None), "the weight '{}' is not a number")
+    return weights.fill_nan(None)
+
+
+def _roles(rows: pl.DataFrame, source: object, reverse: bool) -> dict[str, str]:
+    columns = [name for name in rows.columns if name != LINE]
+    roles = {role: found[0] for role, names in _ROLES.items() if (found := matching(columns, names))}
+    others = [name for name in columns if name not in roles.values() and not name.startswith("column ")]
+    others = others or [name for name in columns if name not in roles.values()]
+    for end in _ENDS:
+        if end not in roles:
+            if not others:
+                raise ClassifierError(f"{source} is not an edge list.", "Each row needs two accounts.")
+            roles[end] = others.pop(0)
+    for name in others if columns[0] == "column 1" else ():
+        text = strings(rows[name]).drop_nulls()
+        numbers = text.str.replace(",", ".").cast(pl.Float64, strict=False)
+        if len(text) and not numbers.has_nulls():
+            roles.setdefault("time" if (numbers >= 1e8).all() else "weight", name)
+        elif len(text) and text.str.contains(r"\d[-/. ]\w+[-/., ]+\d").all():
+            roles.setdefault("time", name)
+    return roles | ({"follower": roles["followed"], "followed": roles["follower"]} if reverse else {})
+
+
+def _tables(container: Container) -> Iterator[pl.DataFrame]:
+    source, tally = container.source, container.tally
+    if container.kind == "Parquet":
+        with container.seekable() as file:
+            yield from parquet_frames(file, list, container.block_bytes, source)
+    elif container.kind == "workbook":
+        with container.seekable() as file:
+            for rows in sheets(file, source)[:1]:
+                head = list(islice(rows, SEARCHED_ROWS))
+                start, names = _start(head, container.source)
+                body = row_frames(chain(head[start:], rows), names, start + 1)
+                yield from (without_filler(frame, names) for frame in body)
+    elif container.kind == "CSV":
+        yield from _delimited(container)
+    else:
+        pairs = (
+            (
+                line,
+                {f"column {n}": cell for n, cell in enumerate(edge, 1)} if isinstance(edge, list) else edge,
+            )
+            for line, edge in container.records()
+        )
+        yield from record_frames(pairs, Names({}), source, tally)
+
+
+def _delimited(container: Container) -> Iterator[pl.DataFrame]:
+    blocks = (_without_comments(block) for block in container.blocks())
+    first = next((block for block in blocks if block.data.strip()), None)
+    if first is None:
+        return
+    lines = first_lines(first)
+    # The delimiter that most lines have; of equals, the one least likely to stand inside a cell.
+    delimiter = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
+    if 2 * sum(delimiter in line.strip() for line in lines) <= sum(
+        1 for line in lines if line.strip(DELIMITERS + " \n")
+    ):
+        delimiter = " "
+    if delimiter == " " or (delimiter == "\t" and not any(re.search(r"\t\S+ \S", line) for line in lines)):
+        delimiter, first, blocks = " ", _single_spaced(first), map(_single_spaced, blocks)  # type: ignore[assignment]
+    head = [
+        next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+        for line in first_lines(first)
+    ]
+    start, names = _start(head, container.source)
+    splitter = Splitter(delimiter, names, container.source, container.tally)
+    for frame in splitter.frames(chain([after_line(first, start)], blocks)):
+        yield without_filler(frame, names)
+
+
+def _without_comments(block: Block) -> Block:
+    if b"#" not in block.data and b"%" not in block.data:
+        return block
+    return block._replace(data=re.sub(rb"(?m)^[ \t]*[#%].*", b"", block.data))
+
+
+def _single_spaced(block: Block) -> Block:
+    data = block.data.replace(b"\t", b" ").replace(b"\r", b"")
+    if data.startswith(b" ") or any(gap in data for gap in (b"  ", b" \n", b"\n ")):
+        data = re.sub(rb"(?m)^ +| +$| +(?= )", b"", re.sub(rb"  +", b" ", data))
+    return block._replace(data=data)
+
+
+def _start(head: Sequence[Sequence[str]], source: object) -> tuple[int, list[str]]:
+    """How many rows come before the first edge, and the names of the columns."""
+    rows = [(number, [cell.strip() for cell in row]) for number, row in enumerate(head) if filled(row)]
+    numeric = [
+        number
+        for number, row in rows
+        if filled(row) > 1 and all(map(_NUMBER.fullmatch, [cell for cell in row if cell][:2]))
+    ]
+    first_numeric = numeric[0] if numeric else len(head)
+    for number, row in rows:
+        ends = [
+            name
+            for name in map(plain, row)
+            if name in _ROLES["follower"] + _ROLES["followed"] or _ANY_END.fullmatch(name)
+        ]
+        if len(ends) > 1 and number < first_numeric:
+            return number + 1, column_names(row, source, number + 1)
+    above = [row for number, row in rows if number < first_numeric]
+    # Rows of words above rows of numbers are a title or a header. Among other words they are edges.
+    start = (
+        first_numeric
+        if numeric and len(above) + len(numeric) == len(rows) and len(above) <= max(len(numeric), 3)
+        else 0
+    )
+    body = [row for number, row in rows if number >= start and filled(row) > 1]
+    start = next((number for number, row in rows if number >= start and filled(row) > 1), start)
+    width = max((len(row) for row in body), default=2)
+    header = above[-1] if start and above and len(above[-1]) == width else [""] * width
+    return start, column_names(header, source, start)

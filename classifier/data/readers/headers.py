@@ -1,0 +1,53 @@
+"""Finding a table's header under titles, notes and empty rows."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from classifier.data.readers import limits
+from classifier.data.readers.names import plain
+from classifier.data.readers.tally import LINE
+from classifier.errors import ClassifierError
+
+SEARCHED_ROWS = 100
+
+
+def filled(cells: Sequence[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())
+
+
+def is_comment(cells: Sequence[str]) -> bool:
+    return bool(cells) and cells[0].startswith("# ")
+
+
+def find_header(rows: Sequence[Sequence[str]], known: Collection[str]) -> tuple[tuple[int, int], int]:
+    """How sure it is, comparable between delimiters or sheets, and the header's position."""
+    widths = Counter(len(row) for row in rows if filled(row) and not is_comment(row))
+    usual = widths.most_common(1)[0][0] if widths else 0
+    named = [
+        (number, row)
+        for number, row in enumerate(rows)
+        if any(len(cell) < 100 and plain(cell) in known for cell in row)
+    ]
+    if named:
+        # A title such as "Following" is a known name too, but stands alone above a wider header.
+        number, row = next(
+            (pair for pair in named if filled(pair[1]) > 1 and not is_comment(pair[1])), named[0]
+        )
+        return (2, len(row)), number
+    for number, row in enumerate(rows):
+        if filled(row) > 1 and len(row) >= usual and not is_comment(row):
+            return (1, len(row) if usual > 1 else 0), number
+    return (0, 0), next((number for number, row in enumerate(rows) if filled(row)), len(rows))
+
+
+def column_names(header: Sequence[str], source: object, line: int) -> list[str]:
+    """Trimmed and distinct."""
+    if len(header) > limits.COLUMNS:
+        raise ClassifierError(f"{source}, line {line}: {limits.TOO_WIDE}.")
+    names: dict[str, None] = {LINE: None}
+    for number, cell in enumerate(header, 1):
+        name = cell.strip(" \t\u00a0\ufeff").replace("\0", "") or f"column {number}"
+        while name in names:
+            name += f" ({number})"
+        names[name] = None
+    return list(names)[1:]

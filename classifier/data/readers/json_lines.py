@@ -1,0 +1,117 @@
+"""JSON Lines a block at a time. Only lines near one that polars refuses or would misread go slowly."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+
+import orjson
+import polars as pl
+from polars.exceptions import PolarsError
+
+from classifier.data.readers import limits
+from classifier.data.readers.names import ALIASES, POST_TEXT, Names, matching
+from classifier.data.readers.records import line_records, record_frames
+from classifier.data.readers.tally import LINE, Tally
+from classifier.data.readers.text import Block, halves
+
+_SMALL_BLOCK = 1 << 20
+_MAX_CELLS = 8_000_000
+# Each pattern holds a rare literal, so it is searched for at the speed of memory.
+_SLOW_IF = (
+    r"[0-9][eE]\+?[1-9][0-9]\s*[,\]}]",  # polars would write 1.5e18 out in digits, as if it were exact
+    r"[0-9]{16}\.[0-9]+\s*[,\]}]",
+    r"\[\[\[\[",
+)
+
+
+def json_line_frames(
+    blocks: Iterable[Block], names: Names, wanted: Collection[str], source: object, tally: Tally
+) -> Iterator[pl.DataFrame]:
+    for block in blocks:
+        frame = None
+        with suppress(PolarsError, orjson.JSONDecodeError):
+            frame = _parse(block, names, wanted)
+        if frame is not None:
+            yield frame
+        elif len(block.data) > _SMALL_BLOCK and len(parts := halves(block)) > 1:
+            yield from json_line_frames(parts, names, wanted, source, tally)
+        else:
+            yield from record_frames(line_records([block], source, tally), names, source, tally)
+
+
+def _parse(block: Block, names: Names, wanted: Collection[str]) -> pl.DataFrame | None:
+    data = block.data
+    if len(data) > limits.VALUES_A_LINE * (block.lines + 1) or len(data) > limits.LINE_BYTES // 4:
+        return None
+    text = pl.Series([data]).cast(pl.String)
+    keys = _keys(text)
+    if (
+        len(keys) > limits.COLUMNS
+        or len(keys) * block.lines > _MAX_CELLS
+        or any(text.str.contains(pattern).item() for pattern in _SLOW_IF)
+        or any("." in column and column not in keys for column in names.mapping.values())
+    ):
+        return None
+    lists = {key for key in names.lists(keys) if _starts(text, key, r"\[")}
+    schema: dict[str, pl.DataType] = {
+        key: pl.List(pl.String) if key in lists else pl.String() for key in names.needed(keys, wanted)
+    }
+    post = pl.Struct(dict.fromkeys(matching(keys, (*POST_TEXT, *ALIASES["time"])) or ["text"], pl.String))
+    posts = [key for key in names.columns_for("posts", schema) if key in lists]
+    objects = {key: pl.List(post) for key in posts if not _starts(text, key, r'\[\s*"')}
+    try:
+        frame = pl.read_ndjson(data, schema=schema | objects)
+    except pl.exceptions.SchemaError:
+        frame = pl.read_ndjson(data, schema=schema)
+    if not schema or frame.is_empty():
+        return None
+    mixed = [
+        _both_kinds(frame[key], post, data, text) for key in posts if frame[key].dtype == pl.List(pl.String)
+    ]
+    return frame.with_columns(*mixed, _line_numbers(block, len(frame)).alias(LINE))
+
+
+def _keys(text: pl.Series) -> list[str]:
+    """Every key in the block, at any depth. Those of inner objects come out as empty columns."""
+    spaced = text.str.contains(r'"[ \t]+:').item()
+    found = text.str.extract_all(r'[^"]*"[ \t]*:' if spaced else '[^"]*":').explode(empty_as_null=False)
+    keys = (key.rpartition('"')[0] for key in found.unique(maintain_order=True).head(limits.COLUMNS + 1))
+    return [
+        orjson.loads(f'"{key}"') if "\\" in key and key[-1] != "\\" else key for key in keys if key != LINE
+    ]
+
+
+def _starts(text: pl.Series, key: str, pattern: str) -> bool:
+    name = pl.escape_regex(key) if re.fullmatch(r"[\w .-]+", key, re.ASCII) else '[^"]*'
+    return bool(text.str.contains(rf'"{name}"\s*:\s*{pattern}').item())
+
+
+def _both_kinds(posts: pl.Series, post: pl.Struct, data: bytes, text: pl.Series) -> pl.Series:
+    """Among strings, polars gives a post that is an object as its JSON text, with backslashes unescaped."""
+    is_object = pl.element().str.starts_with("{")
+    if not posts.list.eval(is_object).list.any().any():
+        return posts
+    name = post.fields[0].name
+    if not text.str.contains("\\\\", literal=True).item():
+        with suppress(PolarsError):
+            decoded = pl.when(is_object).then(pl.element()).str.json_decode(post)
+            words = pl.when(is_object).then(decoded.struct[name]).otherwise(pl.element()).alias(name)
+            return posts.list.eval(
+                pl.struct(words, *(decoded.struct[field.name] for field in post.fields[1:]))
+            )
+    objects = pl.read_ndjson(data, schema={posts.name: pl.List(post)}, ignore_errors=True).to_series()
+    both = pl.DataFrame({"string": posts, "object": objects}).with_row_index()
+    each = both.explode("string", "object", empty_as_null=False, keep_nulls=False)
+    fields = pl.col("object").struct
+    words = pl.when(pl.col("object").is_null()).then("string").otherwise(fields[name]).alias(name)
+    lists = each.group_by("index").agg(pl.struct(words, *(fields[field.name] for field in post.fields[1:])))
+    joined = both.join(lists, on="index", how="left", maintain_order="left")
+    return joined.select(pl.coalesce(name, "object").alias(posts.name)).to_series()
+
+
+def _line_numbers(block: Block, rows: int) -> pl.Series:
+    if rows == block.lines + (not block.data.endswith(b"\n")):
+        return pl.int_range(block.line, block.line + rows, eager=True)
+    return pl.Series(
+        [number for number, line in enumerate(block.data.split(b"\n"), block.line) if line.strip()]
+    )

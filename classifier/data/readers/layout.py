@@ -1,0 +1,208 @@
+"""From a table with any column names to profiles."""
+
+from collections.abc import Collection
+
+import orjson
+import polars as pl
+
+from classifier.data.columns import profile_columns
+from classifier.data.readers import cells
+from classifier.data.readers.columnar import strings
+from classifier.data.readers.ids import checked_ids
+from classifier.data.readers.names import ALIASES, Names, plain
+from classifier.data.readers.records import dump
+from classifier.data.readers.tally import LINE, Problems, Tally
+from classifier.data.readers.times import Clock
+from classifier.data.schema import PROFILE
+from classifier.errors import ClassifierError
+
+_COUNT = r"(?i)^\s*([0-9]{1,7}(\.0)?|[0-9.,]+ ?[km]|true|false|)\s*$"
+
+
+class Layout:
+    """Reads the batches of one file. What its first rows decide holds for all of it."""
+
+    def __init__(self, names: Names, wanted: Collection[str], source: object, tally: Tally) -> None:
+        self._names = names
+        self._wanted = profile_columns(wanted)
+        self._source = source
+        self._tally = tally
+        self._clock = Clock(tally.options.date_order)
+        self._holds_counts: dict[str, bool] = {}
+        self._id_role = ""
+        self.seen: set[str] = set()
+        self.one_post_a_row = False
+
+    def profiles(self, rows: pl.DataFrame, carried: Collection[str] = ()) -> pl.DataFrame:
+        """The good rows as profiles, with the `carried` columns beside them."""
+        given = {column.name: column for column in rows if column.name != LINE and column.name not in carried}
+        roles = self._roles(given)
+        problems = Problems(rows)
+        ids = [strings(given[name]) for name in roles["id"]] or [pl.Series(dtype=pl.String).clear(len(rows))]
+        made = {"id": checked_ids(_first(ids), problems, "this row has no id")}
+        chosen = {role: [given[name] for name in names] for role, names in roles.items()}
+        for role in ("handle", "name", "bio"):
+            if role in self._wanted and chosen[role]:
+                made[role] = self._repaired(_first([strings(column) for column in chosen[role]]))
+        if "posts" in self._wanted and (chosen["posts"] or chosen["text"]):
+            made["posts"] = self._posts(chosen, problems)
+        if chosen["follows"] and any(
+            name.startswith("follow") and name != "followers" for name in self._wanted
+        ):
+            made |= self._follows(chosen, problems)
+        if "followers" in self._wanted and chosen["followers"]:
+            made["followers"] = _first([_count(strings(column)) for column in chosen["followers"]])
+        if "fields" in self._wanted:
+            used = {names[0] for role, names in roles.items() if names} | set(roles["id"])
+            made["fields"] = _fields(
+                [given[name] for name in given if name not in used], chosen["fields"], len(rows)
+            )
+        columns = (
+            made[name].cast(PROFILE[name]).alias(name)
+            if name in made
+            else pl.Series(name, dtype=PROFILE[name]).clear(len(rows))
+            for name in self._wanted
+        )
+        profiles = problems.settle(
+            pl.DataFrame([*columns, *(rows[name] for name in carried)]), self._source, self._tally
+        )
+        self.seen.update(map(plain, given))
+        return profiles
+
+    def _roles(self, given: dict[str, pl.Series]) -> dict[str, list[str]]:
+        filled = [name for name, column in given.items() if column.null_count() < len(column)]
+        roles = {role: self._names.columns_for(role, filled) for role in ALIASES}
+        for role in ("posts", "follows"):
+            roles[role] = [name for name in roles[role] if not self._is_count(role, given[name])]
+        if not roles["text"]:
+            roles["time"] = []
+        if not self._id_role:
+            self._id_role = self._choose_id(list(given), roles)
+        roles["id"] = self._names.columns_for(self._id_role, filled or given)
+        if self._id_role == "author":
+            roles["id"] = roles["id"][:1]
+        roles["author"] = []
+        return roles
+
+    def _choose_id(self, columns: list[str], roles: dict[str, list[str]]) -> str:
+        named = {role: self._names.columns_for(role, columns) for role in ("id", "author", "handle", "text")}
+        # Beside a post's text and its author, `id` is the post's.
+        by_author = bool(named["text"] and roles["author"]) and "id" not in self._names.mapping
+        self.one_post_a_row = bool(named["text"]) and (by_author or not named["id"])
+        filled = [role for role in ("id", "author") if roles[role]]
+        for role in ["author"] if by_author else [*filled, "id", "author", "handle"]:
+            if named[role]:
+                if role == "handle":
+                    self._tally.counts.remarks["files with no id column, where handles serve as ids"] += 1
+                return role
+        raise ClassifierError(
+            f"{self._source} has no id column. Its columns are: {', '.join(name[:40] for name in columns[:12])}.",
+            "Name it with --map id=COLUMN. An edge list goes after --edges.",
+        )
+
+    def _is_count(self, role: str, column: pl.Series) -> bool:
+        """Columns called `following`, `friends` or `tweets` often say how many, not which."""
+        if plain(column.name) == "follows" or self._names.is_mapped(role, column.name):
+            return False
+        if column.name not in self._holds_counts:
+            counts = not column.dtype.is_nested() and bool(strings(column).str.contains(_COUNT).all())
+            self._holds_counts[column.name] = counts
+            if counts and strings(column).str.contains("[0-9]").any():
+                remark = (
+                    f"files where '{column.name}' is read as a count (or give --map {role}={column.name})"
+                )
+                self._tally.counts.remarks[remark] += 1
+        return self._holds_counts[column.name] and not column.dtype.is_nested()
+
+    def _repaired(self, text: pl.Series) -> pl.Series:
+        if count := int(text.str.count_matches("\0", literal=True).sum()):
+            self._tally.counts.repaired += count
+            return text.str.replace_all("\0", "\ufffd", literal=True)
+        return text
+
+    def _posts(self, chosen: dict[str, list[pl.Series]], problems: Problems) -> pl.Series:
+        options = [cells.post_lists(column, self._clock, problems) for column in chosen["posts"]]
+        if chosen["text"]:
+            text = _first([strings(column) for column in chosen["text"]])
+            time = (
+                cells.timed(chosen["time"][0], self._clock, problems)
+                if chosen["time"]
+                else text.clear(len(text))
+            )
+            single = pl.when(text.is_not_null()).then(pl.concat_list(cells.posts_of(text, time)))
+            options.append(cells.own_posts(pl.select(single).to_series()))
+        posts = _first(options)
+        items = cells.flat(posts).struct.unnest()
+        text = items["text"]
+        if (repaired := self._repaired(text)) is not text:
+            posts = cells.regroup(cells.posts_of(repaired, items["time"]), posts)
+        return posts
+
+    def _follows(self, chosen: dict[str, list[pl.Series]], problems: Problems) -> dict[str, pl.Series]:
+        follows = _first([cells.follow_lists(column, problems) for column in chosen["follows"]])
+        made = {"follows": follows}
+        for role in ("follow_weights", "follow_times"):
+            for column in chosen[role][:1]:
+                lists = cells.string_lists(column, problems)
+                items = cells.flat(lists)
+                if role == "follow_times":
+                    values = cells.timed(items, self._clock, problems, lists)
+                else:
+                    values = items.cast(pl.Float32, strict=False)
+                    unread = cells.regroup(items.is_not_null() & ~values.is_finite().fill_null(False), lists)
+                    problems.add_where(unread.list.any(), "a follow's weight is not a number")
+                uneven = lists.is_not_null() & lists.list.len().ne_missing(follows.list.len())
+                problems.add_where(uneven, f"{role} must have one value for each follow")
+                made[role] = pl.select(pl.when(~uneven).then(cells.regroup(values, lists))).to_series()
+        if cells.flat(follows).has_nulls():
+            kept = follows.list.eval(pl.element().is_not_null().arg_true())
+            made = {role: lists.list.gather(kept, null_on_oob=True) for role, lists in made.items()}
+        marked = pl.repeat(False, len(follows), eager=True)
+        for column in chosen["follows_partial"][:1]:
+            marked = strings(column).str.contains(r"(?i)^\s*(true|t|yes|y|1)\s*$").fill_null(False)
+        return {**made, "follows_partial": marked.set(follows.is_null(), None)}
+
+
+def _first(columns: list[pl.Series]) -> pl.Series:
+    return columns[0] if len(columns) == 1 else pl.select(pl.coalesce(columns)).to_series()
+
+
+def _count(text: pl.Series) -> pl.Series:
+    """12345, 12,345, 12.345 or 12345.0; null for anything else."""
+    digits = text.str.strip_chars().str.replace(r"[.,]0{1,2}$", "")
+    grouped = digits.str.contains(r"^\d{1,3}([.,'\s]\d{3})+$").fill_null(False)
+    return digits.str.replace_all(r"\D", "").zip_with(grouped, digits).cast(pl.Int64, strict=False)
+
+
+def _fields(extras: list[pl.Series], stored: list[pl.Series], height: int) -> pl.Series:
+    """A JSON object of strings, without empty ones. `stored` columns already hold such an object."""
+    entries = [_stored_entries(strings(column)) for column in stored[:1]]
+    for column in sorted(extras, key=lambda column: column.name):
+        if column.null_count() < height:
+            text = strings(column)
+            entry = (
+                pl.struct(v=pl.lit(text)).struct.json_encode().str.slice(len('{"v"')).str.strip_suffix("}")
+            )
+            named = pl.lit(orjson.dumps(column.name.strip()).decode()) + entry
+            entries.append(pl.select(pl.when(text != "").then(named)).to_series())
+    if not entries:
+        return pl.Series(dtype=pl.String).clear(height)
+    joined = pl.concat_str(entries, separator=",", ignore_nulls=True)
+    return pl.select(pl.when(joined != "").then("{" + joined + "}")).to_series()
+
+
+def _stored_entries(objects: pl.Series) -> pl.Series:
+    def entries(text: str) -> str | None:
+        try:
+            fields = dict(orjson.loads(text).items())
+        except (ValueError, AttributeError):
+            fields = {"fields": text}
+        as_text = {
+            name: value if isinstance(value, str) else dump(value).decode().removesuffix(".0")
+            for name, value in fields.items()
+            if value is not None and value != ""
+        }
+        return dump(as_text).decode()[1:-1] or None
+
+    distinct = objects.drop_nulls().unique()
+    return objects.replace_strict(distinct, pl.Series(map(entries, distinct), dtype=pl.String), default=None)

@@ -1,0 +1,31 @@
+"""What a platform's reader provides."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from classifier.data.readers.records import Record
+from classifier.data.readers.sources import Source
+from classifier.data.readers.tally import Tally
+
+
+@dataclass(frozen=True)
+class Context:
+    source: Source
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class Platform:
+    name: str
+    matches: Callable[[Record], bool]
+    read: Callable[[Record, Context], Iterable[Record]]
+    scattered: bool = True  # a profile may be spread over several records
+
+
+def extras(record: Record, *mapped: str) -> Record:
+    """The plain values that have no place of their own, to be kept as fields."""
+    return {
+        key: value
+        for key, value in record.items()
+        if key not in mapped and not isinstance(value, dict | list)
+    }

@@ -1,0 +1,179 @@
+"""Reading many sources as one run of profiles, streamed where possible and staged where not."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from classifier import progress
+from classifier.data.columns import profile_columns
+from classifier.data.readers.containers import BLOCK_BYTES, open_container
+from classifier.data.readers.dumps import Dump
+from classifier.data.readers.edges import edge_profiles
+from classifier.data.readers.names import mapped_roles, plain
+from classifier.data.readers.options import ReadOptions
+from classifier.data.readers.sources import Source, Sources, expand_sources, is_frame
+from classifier.data.readers.staging import Staging
+from classifier.data.readers.tally import Counts, Tally, describe_formats, describe_remarks
+from classifier.errors import ClassifierError
+
+_ADVICE = "To go on without such rows, add --skip-bad-rows."
+_CHUNK_ROWS = 50_000
+_WATCHED_IDS = 1_000_000  # bounds the memory spent on noticing repeats in a stream
+_VIEWS = ("bio", "posts", "follows")
+
+
+class Reading:
+    """Iterate once for frames of profiles in input order. Afterwards `counts` says what was read.
+
+    `task` names the progress bar. With `into_pool`, repeated ids may be left for the pool to merge,
+    staging uses that folder, and nothing is said: the caller reports `counts`.
+    """
+
+    def __init__(
+        self,
+        sources: Sources,
+        options: ReadOptions | None = None,
+        columns: Collection[str] | None = None,
+        *,
+        task: str = "Reading",
+        into_pool: Path | None = None,
+    ) -> None:
+        self._options = options or ReadOptions()
+        self._mapping = mapped_roles(self._options.mapping)
+        self._dumps = _opened(sources)
+        self._edges = _opened(self._options.edges)
+        self._columns = profile_columns(columns)
+        self._task = task
+        self._pool = into_pool
+        self.counts = Counts()
+        self.erased: list[str] = []  # accounts that the sources say have been deleted
+        if sum(str(source) == "standard input" for source in self._files) > 1:
+            raise ClassifierError("Standard input can be read only once.", "Name files for the others.")
+
+    @property
+    def _files(self) -> list[Source]:
+        return [source for source in (*self._dumps, *self._edges) if isinstance(source, Source)]
+
+    @property
+    def shardable(self) -> bool:
+        """Whether each source is a file that gives the same rows when read alone."""
+        files = self._files
+        return len(files) == len(self._dumps) and not any(file.is_pipe for file in files) and self.streamed
+
+    @cached_property
+    def streamed(self) -> bool:
+        """Whether every profile has one record, judged by each source's format and first rows."""
+        if self._edges:
+            return False
+        ids, views = [], set()
+        for source in self._dumps:
+            dump = Dump(source, _VIEWS, Tally(replace(self._options, skip_bad_rows=True)), looking=True)
+            for batch in dump.batches():
+                ids.append(batch["id"].hash())
+                views.add(tuple(batch[view].is_not_null().any() for view in _VIEWS))
+                if isinstance(source, Source):
+                    break
+            if dump.scattered:
+                return False
+        if self._pool is not None or not ids:
+            return True
+        # Files that hold different things, such as bios and follows, may be about the same people.
+        alike = len(views) == 1 or len(self._dumps) == 1
+        return alike and not pl.concat(ids).is_duplicated().any()
+
+    def __iter__(self) -> Iterator[pl.DataFrame]:
+        streamed = self.streamed
+        sizes = [source.size for source in self._files]
+        total = sum(sizes) if sizes and not any(source.is_pipe for source in self._files) else None
+        with ExitStack() as stack:
+            tally = Tally(self._options, stack, _ADVICE)
+            self.counts = tally.counts
+            advance = stack.enter_context(progress.task(self._task, total))
+            staging = Staging(self.counts, self._pool)
+            batches = self._batches(tally, advance)
+            watched = []
+            for chunk in _even(
+                batch.select(self._columns) for batch in (batches if streamed else staging.merged(batches))
+            ):
+                if streamed and self._pool is None and self.counts.kept < _WATCHED_IDS:
+                    watched.append(chunk["id"].hash())
+                self.counts.kept += len(chunk)
+                yield chunk
+            self.erased = staging.erased
+        if watched and (repeats := (ids := pl.concat(watched)).len() - ids.n_unique()):
+            self.counts.remarks["rows that repeat an earlier id, each read as a profile of its own"] = repeats
+        if self._pool is None:
+            counts = self.counts
+            progress.note(f"Read as {describe_formats(counts.formats)}. Rows: {counts.read:,}.")
+            for sentence in describe_remarks(counts.remarks, counts.repaired, counts.rejects):
+                progress.note(sentence)
+
+    def _batches(self, tally: Tally, advance: progress.Advance) -> Iterator[pl.DataFrame]:
+        seen: set[str] = set()
+        for source in self._dumps:
+            dump = Dump(source, self._columns, tally)
+            yield from _advancing(dump.batches(), source, advance)
+            tally.counts.formats[dump.format] += 1
+            seen |= dump.layout.seen
+        for role, column in self._mapping.items():
+            if plain(column) not in seen:
+                raise ClassifierError(
+                    f"No column is called {column!r}.", f"Check --map {role}={column}: it is FIELD=COLUMN."
+                )
+        for source in self._edges:
+            if not isinstance(source, Source):
+                raise ClassifierError("Edges must be given as files.", "Or put lists in a `follows` column.")
+            yield from _advancing(edge_profiles(open_container(source, tally)), source, advance)
+            tally.counts.formats["edge list"] += 1
+
+
+def read_profiles(
+    sources: Sources,
+    options: ReadOptions | None = None,
+    columns: Collection[str] | None = None,
+    *,
+    task: str = "Reading",
+) -> Iterator[pl.DataFrame]:
+    """Bounded chunks of profiles in input order, with `id` and the `columns` asked for, or all."""
+    return iter(Reading(sources, options, columns, task=task))
+
+
+def _opened(sources: Sources) -> list[Any]:
+    singles = expand_sources(sources)
+    return [
+        part for single in singles for part in ([single] if is_frame(single) else Source(single).members())
+    ]
+
+
+def _advancing(
+    batches: Iterable[pl.DataFrame], source: Any, advance: progress.Advance
+) -> Iterator[pl.DataFrame]:
+    if not isinstance(source, Source):
+        yield from batches
+        return
+    done = source.position = 0
+    for batch in batches:
+        yield batch
+        advance(source.position - done)
+        done = source.position
+    advance(source.size - done)
+
+
+def _even(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Small batches joined and long ones cut, so that each chunk is worth a step and none is huge."""
+    held: list[pl.DataFrame] = []
+    size = rows = 0
+    for batch in batches:
+        held.append(batch)
+        size, rows = size + int(batch.estimated_size()), rows + len(batch)
+        if size > BLOCK_BYTES // 2 or rows >= _CHUNK_ROWS:
+            pieces = -(-rows // _CHUNK_ROWS)
+            yield from pl.concat(held).rechunk().iter_slices(-(-rows // pieces))
+            held, size, rows = [], 0, 0
+    if rows:
+        yield pl.concat(held).rechunk()

@@ -1,0 +1,142 @@
+"""Bytes in any encoding as blocks of UTF-8 lines."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from classifier.data.readers import limits
+from classifier.data.readers.sources import BrokenArchiveError
+from classifier.data.readers.tally import Tally
+from classifier.errors import ClassifierError
+
+CUT_SHORT = "the compressed file is cut short or damaged here"
+# Left to itself, the detector takes "café" for Urdu. Western comes first: it wins when plausible.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
+
+
+class Block(NamedTuple):
+    line: int  # of its start
+    data: bytes
+    lines: int
+
+
+def utf8_pieces(pieces: Iterable[bytes], source: object, tally: Tally) -> Iterator[bytes]:
+    """ASCII says nothing of a file's encoding, so the first piece with anything else decides."""
+    encoding = tally.options.encoding
+    decoder = _decoder(encoding) if encoding else None
+    for number, piece in enumerate(pieces):
+        if encoding is None and (not piece.isascii() or (number == 0 and b"\0" in piece[:4])):
+            encoding = _encoding_of(piece, source)
+            if encoding != "utf_8":
+                decoder = _decoder(encoding)
+                tally.counts.remarks[f"files read as {encoding.replace('_', '-')} text"] += 1
+        if decoder:
+            piece = decoder.decode(piece).encode(errors="replace")
+        if number == 0:
+            piece = piece.removeprefix(codecs.BOM_UTF8)
+            old_mac = b"\n" not in piece and b"\r" in piece
+        yield piece.replace(b"\r", b"\n") if old_mac else piece
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        b"\0".decode(encoding, "replace")
+    except LookupError:
+        raise ClassifierError(f"There is no text encoding called {encoding}.", "One is cp1250.") from None
+    return codecs.getincrementaldecoder(encoding)("replace")
+
+
+def _encoding_of(piece: bytes, source: object) -> str:
+    wide = b"\0" in piece[:4]
+    if not wide:
+        unusual = re.findall(
+            rb"[\x80-\xff]+", piece[np.argmax(np.frombuffer(piece, np.uint8) > 127) :][:4096]
+        )
+        valid = sum(len(run.decode(errors="ignore").encode()) for run in unusual)
+        if 2 * valid > sum(map(len, unusual)) or (piece[:-3].isascii() and len(piece) > 4096):
+            return "utf_8"  # a stray byte does not make it another encoding
+        piece = b"\n".join(line for line in piece.split(b"\n")[:-1] if not line.isascii()) or piece
+    from charset_normalizer import from_bytes
+
+    matches = list(from_bytes(piece, cp_isolation=_ENCODINGS, preemptive_behaviour=False))
+    if not matches:
+        raise ClassifierError(
+            f"{source} is not text in an encoding that can be recognised.",
+            "Save it as UTF-8. For a file of profiles, --encoding names another.",
+        )
+    return next(
+        ("cp1252" for match in matches if "cp1252" in match.could_be_from_charset), matches[0].encoding
+    )
+
+
+def as_text(data: bytes, tally: Tally) -> str:
+    text = data.decode(errors="replace")
+    if "\ufffd" in text:
+        tally.counts.repaired += text.count("\ufffd") - data.count("\ufffd".encode())
+    return text
+
+
+def count_lines(data: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10))
+
+
+def line_blocks(pieces: Iterable[bytes], size: int, source: object, tally: Tally) -> Iterator[Block]:
+    """Whole lines, about `size` bytes at a time. Only the file's last line may lack its ending."""
+    line, held, open_line = 1, 0, 0
+    waiting: list[bytes | memoryview] = []
+    partial: list[bytes] = []
+    problem = ""
+
+    def flush() -> Iterator[Block]:
+        nonlocal line, held
+        if data := b"".join(waiting):
+            waiting.clear()
+            block = Block(line, data, count_lines(data))
+            line, held = line + block.lines, 0
+            yield block
+
+    try:
+        for piece in pieces:
+            end = piece.rfind(b"\n") + 1
+            length = open_line + (piece.find(b"\n") if end else len(piece))
+            if length > limits.LINE_BYTES:
+                if partial:
+                    yield from flush()
+                    tally.reject(source, line, limits.TOO_LONG)
+                    partial = []
+                if not end:
+                    open_line = length
+                    continue
+                piece, end = piece[piece.find(b"\n") :], end - piece.find(b"\n")
+            if end:
+                waiting += [*partial, memoryview(piece)[:end]]
+                held += sum(map(len, partial)) + end
+                partial, open_line = [], 0
+            partial.append(piece[end:])
+            open_line += len(piece) - end
+            if held >= size:
+                yield from flush()
+        waiting += partial
+    except BrokenArchiveError:
+        problem = CUT_SHORT
+    yield from flush()
+    if problem:
+        tally.reject(
+            source, line, problem, b"".join(partial).decode(errors="replace"), "Download or copy it again."
+        )
+
+
+def halves(block: Block) -> list[Block]:
+    """Two blocks of whole lines, or one if it cannot be cut."""
+    middle = len(block.data) // 2
+    cut = block.data.rfind(b"\n", 0, middle) + 1 or block.data.find(b"\n", middle) + 1
+    if cut in (0, len(block.data)):
+        return [block]
+    lines = count_lines(block.data[:cut])
+    return [
+        Block(block.line, block.data[:cut], lines),
+        Block(block.line + lines, block.data[cut:], block.lines - lines),
+    ]

@@ -1,0 +1,125 @@
+"""What a workspace holds, and what can be done with it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from classifier.data.columns import entry_name, field_entries
+from classifier.errors import ClassifierError
+from classifier.files import PathLike
+from classifier.store.forgotten import Forgotten
+from classifier.store.model_folders import model_folders
+from classifier.store.parts import COVERAGE
+from classifier.store.pool import Edge, Pool
+from classifier.store.workspace import Workspace
+
+_SURVEYED = 2_000
+
+
+@dataclass(frozen=True)
+class LabelState:
+    name: str
+    labeled: int
+    classes: dict[str, int]
+
+
+@dataclass(frozen=True)
+class ModelState:
+    label: str
+    classes: list[str]
+    trained_at: str | None
+    stale: bool  # trained on someone who has since been forgotten
+    problem: str | None = None
+
+
+@dataclass(frozen=True)
+class Status:
+    profiles: int
+    coverage: dict[str, int]
+    fields: list[str]  # as seen in a sample
+    sample_edge: Edge | None
+    forgotten: int
+    labels: list[LabelState]
+    topics: list[str]
+    models: list[ModelState]
+    verbs: dict[str, str | None]  # what each lacks; None if it has what it needs
+    next: list[str]  # the words of a command
+
+
+def status(*, workspace: PathLike = ".") -> Status:
+    """The pool's coverage, the labels, topics and models, and which verbs they can support."""
+    space = Workspace(workspace)
+    pool = space.pool()
+    coverage = {name: sum(part.coverage.get(name, 0) for part in pool.manifest.parts) for name in COVERAGE}
+    with space.label_log() as log:
+        settled = [log.settled(name) for name in log.names()]
+    labels = [LabelState(each.name, len(each), each.counts()) for each in settled]
+    models = [_model(folder) for folder in model_folders(space)]
+    return Status(
+        profiles=len(pool),
+        coverage=coverage,
+        fields=_field_names(pool),
+        sample_edge=pool.sample_edge(),
+        forgotten=len(Forgotten(space.private)),
+        labels=labels,
+        topics=sorted(path.name for path in (space.derived / "topics").glob("[!.]*") if path.is_dir()),
+        models=models,
+        verbs=_verbs(coverage, labels, models),
+        next=_next(len(pool), labels, models),
+    )
+
+
+def _model(folder: Path) -> ModelState:
+    from classifier.scoring.folder import read_manifest
+
+    try:
+        manifest = read_manifest(folder)
+    except ClassifierError as error:
+        return ModelState(folder.name, [], None, False, error.message)
+    return ModelState(
+        manifest["label"], list(manifest["classes"]), manifest["trained_at"], bool(manifest["stale"])
+    )
+
+
+def _field_names(pool: Pool) -> list[str]:
+    sample = pool.rows(range(0, len(pool), len(pool) // _SURVEYED + 1), ["fields"])
+    entries = sample.select(field_entries(pl.col("fields")).explode(empty_as_null=False, keep_nulls=False))
+    return (
+        entries.select(entry_name(pl.col("fields")).str.json_decode(pl.String).unique().sort())
+        .to_series()
+        .to_list()
+    )
+
+
+def _verbs(
+    coverage: dict[str, int], labels: list[LabelState], models: list[ModelState]
+) -> dict[str, str | None]:
+    def lacks(*needs: tuple[object, str]) -> str | None:
+        return next((what for present, what in needs if not present), None)
+
+    evidence = (coverage["bios"] or coverage["posts"] or coverage["follows"], "bios, posts or follows")
+    follows = (coverage["follows"], "follow lists")
+    classes = (any(len(label.classes) > 1 for label in labels), "labels of two classes")
+    model = (any(model.problem is None for model in models), "a trained model")
+    return {
+        **dict.fromkeys(("topics", "label"), lacks(evidence)),
+        **dict.fromkeys(("train", "evaluate", "simulate"), lacks(evidence, classes)),
+        "score": lacks(model),
+        "explain": lacks(evidence, model),
+        "estimate": lacks(evidence, classes),
+        **dict.fromkeys(("interests", "suggest", "ties"), lacks(follows)),
+        "growth": lacks((coverage["dated_hashtags"], "dated posts with hashtags")),
+    }
+
+
+def _next(profiles: int, labels: list[LabelState], models: list[ModelState]) -> list[str]:
+    ready = {model.label.casefold(): model.label for model in models if not model.stale and not model.problem}
+    if not profiles and not ready:
+        return ["ingest", "FILE"]
+    for label in labels:
+        if label.name.casefold() not in ready:
+            return ["train" if len(label.classes) > 1 else "label", "--label", label.name]
+    if ready:
+        return ["score", "FILE", "--label", next(iter(ready.values())), "-o", "scores.csv"]
+    return ["label", "--label", "NAME", "--classes", "A,B"]
