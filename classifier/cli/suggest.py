@@ -1,0 +1,38 @@
+from typing import Annotated, Literal
+
+import typer
+
+from classifier.cli.graph_options import IdsArgument, IdsOption, deliver, gather_ids
+from classifier.cli.options import HERE, HtmlOption, JsonOption, OutputOption, WorkspaceOption
+from classifier.cli.output import suggest_next
+
+Method = Literal[
+    "blend", "adamic-adar", "jaccard", "resource-allocation", "pagerank", "hits", "salsa", "cosine", "popular"
+]
+
+
+def command(
+    ids: IdsArgument = None,
+    ids_file: IdsOption = None,
+    n: Annotated[int, typer.Option("-n", min=1, metavar="N", help="Suggestions for each person.")] = 10,
+    method: Annotated[Method, typer.Option(case_sensitive=False, help="How to score accounts.")] = "blend",
+    evaluate: Annotated[
+        bool, typer.Option("--evaluate", help="Compare every method on hidden follows.")
+    ] = False,
+    output: OutputOption = None,
+    workspace: WorkspaceOption = HERE,
+    as_json: JsonOption = False,
+    html: HtmlOption = None,
+) -> None:
+    """Suggest accounts for people to follow, each with a reason."""
+    named = bool(ids or ids_file)
+    if not named and (output or not evaluate):
+        raise typer.BadParameter("Name a profile or a file of them with --ids, or pass only --evaluate.")
+    from classifier.data.export import check_output
+    from classifier.ops.suggest import suggest
+    from classifier.render.suggest import describe
+
+    check_output(output)
+    result = suggest(gather_ids(ids, ids_file), n=n, method=method, evaluate=evaluate, workspace=workspace)
+    deliver(result, describe, result.suggestions if named else None, output, as_json, html, evaluate)
+    suggest_next(workspace, *(["ties"] if evaluate else ["suggest", "--evaluate"]))

@@ -1,0 +1,118 @@
+"""Reading follows, mentions and hashtag uses out of the pool, a chunk at a time, as numbered edges.
+
+A profile's node is its position in the pool. Accounts that are only followed come after the profiles.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from classifier.data import tokens
+from classifier.data.schema import TIME
+from classifier.graph.sparse import DAY, UNDATED, Graph
+from classifier.store.pool import Pool
+
+_HALF_LIFE_DAYS = 365
+_EXTRAS = {"follow_weights": pl.Float32(), "follow_times": TIME}
+
+
+def read_accounts(pool: Pool) -> pl.DataFrame:
+    """`id` and `handle` of every node."""
+    profiles = pl.concat(pool.chunks(["handle"]))
+    followed: list[pl.Series] = []
+    for chunk in pool.chunks(["follows"]):
+        followed.append(chunk["follows"].explode().drop_nulls().unique())
+        if sum(map(len, followed[1:])) > len(followed[0]):
+            followed = [pl.concat(followed).unique()]
+    others = pl.concat(followed).unique().to_frame("id").join(profiles, on="id", how="anti").sort("id")
+    return pl.concat([profiles, others], how="diagonal")
+
+
+def read_follows(pool: Pool, ids: pl.Series, least_weight: float | None = None) -> Graph:
+    """An edge's weight is the one given, halved for each year that it is older than the newest edge."""
+    node = pl.Enum(ids)
+    has = pool.scan().select(pl.col(*_EXTRAS).is_not_null().any()).collect()
+    extras = [name for name in has.columns if has[name].item()]
+    frames = []
+    for chunk in _numbered(pool, ["follows", *extras]):
+        count = pl.col("follows").list.len()
+        filled = (pl.col(name).fill_null(pl.lit(None, _EXTRAS[name]).repeat_by(count)) for name in extras)
+        edges = chunk.filter(count > 0).select("source", "follows", *filled).explode("follows", *extras)
+        target = pl.col("follows").cast(node).to_physical().cast(pl.Int32)
+        frames.append(edges.select("source", target.alias("target"), *extras).drop_nulls("target"))
+    edges = pl.concat(frames, rechunk=True)
+    del frames
+    weight = pl.lit(1.0)
+    if "follow_weights" in extras:
+        weight = pl.col("follow_weights").fill_nan(None).fill_null(1.0).clip(1e-6, 1e12)
+        if least_weight is not None:
+            edges = edges.filter(weight >= least_weight)
+    if "follow_times" in extras:
+        edges = edges.with_columns(time=pl.col("follow_times").dt.epoch("us"))
+        age = (pl.col("time").max() - pl.col("time")) / (_HALF_LIFE_DAYS * DAY)
+        weight = weight * pl.lit(0.5).pow(age.fill_null(age.median()).fill_null(0).clip(0, 30))
+    return _graph(len(ids), edges.with_columns(weight=weight) if extras else edges)
+
+
+def read_hashtags(pool: Pool) -> tuple[Graph, pl.Series]:
+    """Profiles "follow" the hashtags they used, since their first dated use. Tag t is node len(pool) + t."""
+    uses = pl.concat(
+        frame.group_by("source", "token").agg(pl.col("time").min())
+        for frame in _signed_tokens(pool, "#", with_bio=True)
+    )
+    names = uses["token"].unique().sort().alias("tag")
+    target = pl.col("token").cast(pl.Enum(names)).to_physical().cast(pl.Int32) + len(pool)
+    return _graph(len(pool) + len(names), uses.with_columns(target=target)), names
+
+
+def read_mentions(pool: Pool, accounts: pl.DataFrame, threshold: int) -> Graph:
+    """An edge from the time that one person has named another in `threshold` posts."""
+    numbered = accounts.with_row_index("target").cast({"target": pl.Int32})
+    known = pl.concat(
+        numbered.select("target", token=comparable_name(pl.col(column))).drop_nulls()
+        for column in ("handle", "id")
+    ).unique("token", keep="first")
+    events = pl.concat(_signed_tokens(pool, "@", with_bio=False)).join(known, on="token")
+    edges = events.group_by("source", "target").agg(
+        count=pl.len(), time=pl.col("time").sort().slice(threshold - 1, 1).first()
+    )
+    return _graph(len(accounts), edges.filter(pl.col("count") >= threshold))
+
+
+def comparable_name(name: pl.Expr) -> pl.Expr:
+    """A handle or hashtag as the tokeniser gives it."""
+    return tokens.normalised(name).str.strip_chars().str.strip_chars_start("@#")
+
+
+def _numbered(pool: Pool, columns: list[str]) -> Iterator[pl.DataFrame]:
+    start = 0
+    for chunk in pool.chunks(columns):
+        yield chunk.with_row_index("source", start).cast({"source": pl.Int32})
+        start += len(chunk)
+
+
+def _signed_tokens(pool: Pool, sign: str, with_bio: bool) -> Iterator[pl.DataFrame]:
+    find = tokens.hashtags if sign == "#" else tokens.mentions
+    for chunk in _numbered(pool, ["posts", "bio"]):
+        texts = chunk.select("source", "posts").explode("posts").unnest("posts")
+        if with_bio:
+            texts = pl.concat([texts, chunk.select("source", text="bio")], how="diagonal")
+        signed = texts.filter(
+            pl.col("text").str.contains_any([sign, chr(ord(sign) + 0xFEE0)])
+        )  # or full width
+        found = signed.select(
+            "source", time=pl.col("time").dt.epoch("us"), token=find(pl.col("text")).list.unique()
+        )
+        yield found.explode("token").drop_nulls("token")
+
+
+def _graph(size: int, edges: pl.DataFrame) -> Graph:
+    dated = "time" in edges.columns and edges["time"].is_not_null().any()
+    return Graph.from_edges(
+        size,
+        edges["source"].to_numpy(),
+        edges["target"].to_numpy(),
+        edges["weight"].to_numpy().astype(np.float32) if "weight" in edges.columns else None,
+        edges["time"].fill_null(UNDATED).to_numpy() if dated else None,
+    )

@@ -1,0 +1,88 @@
+"""A person's interests: the groups among the accounts they follow, each with a name."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from classifier.graph import communities
+from classifier.graph.index import GraphIndex
+from classifier.graph.sparse import FOLLOWERS, FOLLOWS, Floats, Nodes, leading
+from classifier.graph.terms import Terms
+
+MOST_ACCOUNTS = 2000
+NO_EDGES = "There are no edges among the accounts they follow."
+_CENTRAL = 3
+_TERMS = 6
+_NAME_TERMS = 3
+_LINES_DRAWN = 3  # from each account
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    members: list[str]  # ids, the most central first
+    terms: list[str]
+    central: list[str]  # by handle where it is known
+    _nodes: Nodes = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class InterestMap:
+    id: str
+    name: str
+    follows: int
+    groups: list[Group]
+    left_out: int
+    note: str | None = None  # why there are no groups, or what was not looked at
+    _lines: Nodes | None = field(default=None, repr=False, compare=False)  # the strongest pairs of nodes
+
+
+def named_group(index: GraphIndex, terms: Terms, nodes: Nodes, weights: Floats | None = None) -> Group:
+    found = terms.distinctive(nodes, _TERMS, weights)
+    central = index.names(nodes[:_CENTRAL]).to_list()
+    name = ", ".join(found[:_NAME_TERMS]) or f"around {', '.join(central)}"
+    return Group(name, index.ids(nodes).to_list(), found, central, nodes)
+
+
+def mapped_accounts(index: GraphIndex, person: int) -> Nodes:
+    """Whom the person follows; of very many, the best known, about whom there is most evidence."""
+    follows = index.follows.of(person, FOLLOWS)
+    return np.sort(follows[leading(index.follows.degrees(FOLLOWERS, follows), MOST_ACCOUNTS)])
+
+
+def interest_map(index: GraphIndex, terms: Terms, person: int, method: str, overlap: bool) -> InterestMap:
+    graph, members = index.follows, mapped_accounts(index, person)
+    id_, name = index.ids(np.array([person]))[0], index.names(np.array([person]))[0]
+    count = len(graph.of(person, FOLLOWS))
+    if count < communities.SMALLEST_GROUP:
+        note = f"The pool knows {count} of their follows, and a group takes {communities.SMALLEST_GROUP}."
+        return InterestMap(id_, name, count, [], count, note)
+
+    links = graph.among(members)
+    if method == "affinity":
+        weights = communities.affinity(graph, person, members, links, terms.weighted(members))
+    else:
+        weights = np.maximum(links, links.T)
+    rows = communities.find_groups(weights, method, overlap)
+    groups = [named_group(index, terms, members[group]) for group in rows]
+    grouped = np.unique(np.concatenate([np.empty(0, int), *rows]))
+    lines = members[grouped][_strongest(weights[np.ix_(grouped, grouped)])]
+    return InterestMap(
+        id_, name, count, groups, count - len(grouped), _note(count, links, weights, groups), lines
+    )
+
+
+def _note(count: int, links: Floats, weights: Floats, groups: list[Group]) -> str | None:
+    if not weights.any():
+        return NO_EDGES
+    if not groups:
+        return "The accounts they follow form no clear group."
+    if count > MOST_ACCOUNTS:
+        return f"Only the {MOST_ACCOUNTS:,} most followed of their {count:,} follows were mapped."
+    return None if links.any() else f"{NO_EDGES} The groups rest on shared followers and words."
+
+
+def _strongest(weights: Floats) -> Nodes:
+    nearest = np.argsort(-weights, axis=1)[:, :_LINES_DRAWN]
+    pairs = np.column_stack([np.repeat(np.arange(len(weights)), nearest.shape[1]), nearest.ravel()])
+    return pairs[weights[pairs[:, 0], pairs[:, 1]] > 0]

@@ -1,0 +1,103 @@
+"""Predict which hashtags will double their adopters."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from classifier import progress
+from classifier.errors import ClassifierError
+from classifier.files import PathLike
+from classifier.graph.adoption import early_tags, growth_features
+from classifier.graph.growth_model import GrowthModel, GrowthStudy, default_horizon
+from classifier.graph.index import GraphIndex
+from classifier.graph.validation import Truth
+from classifier.ops.graph_inputs import Values, choice, distinct, some_of
+from classifier.store.workspace import Workspace
+
+_FEWEST_OF_EACH = 5
+
+
+@dataclass(frozen=True)
+class Growth:
+    early: int
+    horizon_days: float
+    graph: str
+    tags: pl.DataFrame  # tag, probability
+    unpredicted: list[str]  # listed, but with fewer than `early` dated adopters
+    evaluation: GrowthStudy
+
+
+def growth(
+    tags: Values | None = None,
+    *,
+    early: int = 10,
+    horizon: float | None = None,
+    graph: str = "follow",
+    threshold: int = 1,
+    workspace: PathLike = ".",
+) -> Growth:
+    """The probability that a hashtag goes from `early` adopters to twice as many within `horizon` days.
+
+    It predicts `tags`, which are never trained on, or else every tag too young to judge. The default horizon
+    comes from the data. `graph` is follow or mention, and `threshold` the least strength of an edge.
+    """
+    graph = choice(graph, ("follow", "mention"), "graph")
+    listed = None if tags is None else distinct(tags)
+    _check(listed, early, horizon)
+    index = GraphIndex(Workspace(workspace))
+    hashtags = index.require_hashtags()
+    numbers = hashtags.find(listed or [])
+    found = early_tags(hashtags, index.accounts["id"], early, sealed=numbers)
+    usable = ~np.isin(found.tags, numbers)
+    if not usable.any():
+        raise ClassifierError(
+            f"No hashtag{' outside your list' if listed else ''} has {early:,} dated adopters to learn from.",
+            "Lower --early, or ingest more posts.",
+        )
+    days = default_horizon(found.doubling[usable], found.ages[usable]) if horizon is None else horizon
+    judged, grew = usable & (found.ages >= days), found.doubling <= days
+    _require_both_outcomes(grew[judged], early, days)
+
+    plain = (graph, threshold) == ("follow", 1)
+    network = index.follows if plain else index.require_network(graph, threshold)
+    if not len(network.neighbours):
+        progress.note("This pool has no follows, so growth is predicted from the pace of adoption alone.")
+    with progress.task("Learning from earlier hashtags"):
+        model = GrowthModel(growth_features(network, found), judged, grew)
+        asked = np.flatnonzero(~judged if listed is None else ~usable)
+        rows = pl.DataFrame({"number": found.tags[asked], "probability": model.predict(asked).round(6)})
+        evaluation = model.study()
+
+    if listed is None:
+        rows = rows.with_columns(tag=hashtags.names.gather(rows["number"]))
+        rows = rows.sort("probability", descending=True, maintain_order=True)
+    else:
+        wanted = pl.DataFrame(
+            {"tag": [tag.lstrip("#") for tag in listed], "number": numbers.astype(np.int64)}
+        )
+        rows = wanted.join(rows, on="number", how="left", maintain_order="left")
+    unpredicted = rows.filter(pl.col("probability").is_null())["tag"].to_list()
+    if unpredicted:
+        progress.note(f"Fewer than {early:,} dated adopters, so no probability: {some_of(unpredicted)}.")
+    return Growth(early, days, graph, rows.select("tag", "probability"), unpredicted, evaluation)
+
+
+def _check(listed: list[str] | None, early: int, horizon: float | None) -> None:
+    if not 2 <= early <= 1_000_000:
+        raise ClassifierError(
+            f"Cannot predict from {early:,} early adopters.", "Give --early 2 to 1,000,000."
+        )
+    if horizon is not None and not horizon > 0:
+        raise ClassifierError(f"The horizon is {horizon:g} days.", "It must be more than 0.")
+    if listed == []:
+        raise ClassifierError("The list of tags is empty.", "Write one tag a line, without #.")
+
+
+def _require_both_outcomes(grew: Truth, early: int, days: float) -> None:
+    if min(grew.sum(), (~grew).sum()) < _FEWEST_OF_EACH:
+        raise ClassifierError(
+            f"Too few hashtags to learn from: of those old enough to judge, {grew.sum()} went from {early:,} "
+            f"adopters to {2 * early:,} within {days:,.1f} days and {(~grew).sum()} did not.",
+            f"It takes {_FEWEST_OF_EACH} of each. Try another --early or --horizon, or ingest more posts.",
+        )

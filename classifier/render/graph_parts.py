@@ -1,0 +1,21 @@
+"""Parts that the graph reports share."""
+
+from typing import TYPE_CHECKING
+
+from classifier.render.document import Part, Table
+
+if TYPE_CHECKING:
+    from polars import DataFrame
+
+    from classifier.graph.validation import Quality
+
+
+def first_rows(rows: "DataFrame", limit: int) -> list[Part]:
+    more = [f"{len(rows) - limit:,} more rows are not shown; -o FILE writes them all."] * (len(rows) > limit)
+    return [Table(rows.columns, rows.head(limit).rows()), *more]
+
+
+def quality_table(heading: str, qualities: "list[Quality]") -> Table:
+    return Table(
+        [heading, "accuracy", "AUC"], [[each.features, each.accuracy, each.auc] for each in qualities]
+    )

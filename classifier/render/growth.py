@@ -1,0 +1,38 @@
+from typing import TYPE_CHECKING
+
+from classifier.graph.growth_model import ShapeBand
+from classifier.ops.growth import Growth
+from classifier.render.document import Document, Heading, Part, Plot
+from classifier.render.graph_parts import first_rows, quality_table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def describe(result: Growth) -> Document:
+    study = result.evaluation
+    parts: list[Part] = [
+        f"A hashtag grows if it goes from {result.early:,} adopters to {2 * result.early:,} within "
+        f"{result.horizon_days:,.1f} days. Of {study.tags:,} old enough to judge, {study.grew:,} did.",
+        f"Cross-validated on those, with the {result.graph} graph. The last model is the one that predicts.",
+        quality_table("model", study.models),
+        _plot("edges", study.by_edges, result.early),
+        _plot("singletons", study.by_singletons, result.early),
+        Heading("Predictions"),
+    ]
+    parts += (
+        first_rows(result.tags, 20) if len(result.tags) else ["No tag is still open. List some with --tags."]
+    )
+    return Document("Hashtag growth", parts)
+
+
+def _plot(shape: str, bands: list[ShapeBand], early: int) -> Plot:
+    def draw(axes: "Axes") -> None:
+        names = [f"{band.low}" if band.low == band.high else f"{band.low}–{band.high}" for band in bands]
+        bars = axes.bar(names, [band.grew for band in bands])
+        axes.bar_label(bars, [f"{band.tags:,} tags" for band in bands], fontsize=8)
+        axes.set(
+            xlabel=f"{shape} among the first {early:,} adopters", ylabel="share that grew", ylim=(0, 1.08)
+        )
+
+    return Plot(f"Growth against {shape}.", draw)
