@@ -1,12 +1,14 @@
 """classifier labels"""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from classifier.cli.options import HERE, JsonOption, LabelOption, WorkspaceOption
-from classifier.cli.output import show, suggest_next
+from classifier.cli.label import Strategy, StrategyOption
+from classifier.cli.options import HERE, JsonOption, LabelOption, OutputOption, WorkspaceOption
+from classifier.cli.output import say, show, suggest_next
 
 command = typer.Typer(help="Label in batches: a spreadsheet or a crowd.", no_args_is_help=True)
 
@@ -33,3 +35,82 @@ def import_(
     result = import_labels(file, label=label, workspace=workspace, audit=audit, annotator=annotator)
     show(result, describe, as_json)
     suggest_next(workspace, "estimate" if audit else "train", "--label", result.label)
+
+
+class Format(StrEnum):
+    csv = "csv"
+    mturk = "mturk"
+    labelstudio = "labelstudio"
+
+
+@command.command("next")
+def next_(
+    label: LabelOption,
+    count: Annotated[int, typer.Option("-n", "--count", min=1, metavar="N", help="How many profiles.")] = 100,
+    output: OutputOption = None,
+    format: Annotated[Format, typer.Option(help="Who the batch is for.")] = Format.csv,
+    audit: Annotated[bool, typer.Option("--audit", help="Draw at random, for `estimate`.")] = False,
+    strategy: StrategyOption = Strategy.balanced,
+    search: Annotated[
+        str | None, typer.Option(metavar="WORDS", help="Profiles with these words, to seed a rare class.")
+    ] = None,
+    workspace: WorkspaceOption = HERE,
+    as_json: JsonOption = False,
+) -> None:
+    """Write the next profiles to label, and remember them as pending."""
+    from classifier.ops.labels_next import next_labels
+    from classifier.render.json import to_json
+
+    batch = next_labels(
+        label=label,
+        count=count,
+        output=output or (None if as_json else "-"),
+        format=format.value,
+        audit=audit,
+        strategy=strategy.value,
+        search=search,
+        workspace=workspace,
+    )
+    if as_json:
+        typer.echo(to_json(batch).encode())
+    where = f" Wrote {' and '.join(batch.files)}." if output else ""
+    say(f"Chose {len(batch.ids):,} profiles ({batch.chosen_by}); {batch.pending:,} are pending.{where}")
+    if format is Format.csv:
+        say(f"Fill in the column '{batch.label}' with a class, or with 'cannot tell'.")
+    suggest_next(
+        workspace,
+        "labels",
+        "import",
+        output if output and format is Format.csv else "FILE",
+        "--label",
+        batch.label,
+    )
+
+
+@command.command()
+def release(label: LabelOption, workspace: WorkspaceOption = HERE) -> None:
+    """Let pending profiles be handed out again."""
+    from classifier.ops.labels_next import release_labels
+
+    say(f"Released {release_labels(label=label, workspace=workspace):,} profiles.")
+    suggest_next(workspace, "labels", "next", "--label", label)
+
+
+@command.command()
+def export(
+    label: Annotated[str | None, typer.Option(metavar="NAME", help="Default: every label.")] = None,
+    output: OutputOption = None,
+    settled: Annotated[bool, typer.Option("--settled", help="One row a profile, by majority.")] = False,
+    workspace: WorkspaceOption = HERE,
+    as_json: JsonOption = False,
+) -> None:
+    """Write every answer, with who gave it, when, and how the profile was drawn."""
+    from classifier.ops.labels import export_labels
+    from classifier.render.json import to_json
+
+    output_or_stdout = output or (None if as_json else "-")
+    table = export_labels(label=label, output=output_or_stdout, settled=settled, workspace=workspace)
+    if as_json:
+        typer.echo(to_json({"answers": table}).encode())
+    if output:
+        say(f"Wrote {len(table):,} rows to {output}")

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from classifier.data import answers_crowd as crowd
-from classifier.data.names import name_key, tidy
+from classifier.data.names import header_key, tidy
 from classifier.data.readers.tables import LINE, exact_ids, read_table
 from classifier.errors import ClassifierError
 
@@ -15,9 +15,9 @@ KEY_COLUMN, KEY_PREFIX = "profile_key", "id_"
 ANONYMOUS = "import"
 CANNOT_TELL = "cannot tell"
 
-_ID_COLUMNS = ("profile_id", "id_str", "id", "user_id", "userid", "account_id", "author_id", "did")
+_ID_COLUMNS = ("profile_id", "id_str", "id", "user_id", "account_id", "author_id", "did")
 _CLASS_COLUMNS = ("label", "class", "answer")
-_ANNOTATOR_COLUMNS = ("annotator", "workerid", "worker_id", "worker", "coder", "rater")
+_ANNOTATOR_COLUMNS = ("annotator", "worker_id", "worker", "coder", "rater")
 
 
 def read_answers(source: Any, label: str, annotator: str | None = None) -> pl.DataFrame:
@@ -28,6 +28,8 @@ def read_answers(source: Any, label: str, annotator: str | None = None) -> pl.Da
     """
     name = source_name(source)
     table = _table(source, label)
+    if table.is_empty():
+        raise ClassifierError(f"{name} has no rows.", f"A label file has the columns id and {label}.")
     if crowd.is_mturk(table):
         table = crowd.from_mturk(table, label, name)
     rows = _pick_columns(table, label, name)
@@ -57,7 +59,7 @@ def with_outcomes(rows: pl.DataFrame) -> pl.DataFrame:
     outcome = (
         pl.when(said == "rejected")
         .then(said)
-        .when(pl.col("answer").str.to_lowercase().is_in([CANNOT_TELL, "cannot_tell"]))
+        .when(pl.col("answer").str.contains(r"(?i)^cannot[ _]tell\.?$"))
         .then(pl.lit("cannot_tell"))
         .when(pl.col("answer").is_not_null())
         .then(pl.lit("class"))
@@ -82,14 +84,16 @@ def _frame_as_text(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def _pick_columns(table: pl.DataFrame, label: str, name: str) -> pl.DataFrame:
-    columns = {_header_key(column): column for column in reversed(table.columns) if column != LINE}
+    columns = {header_key(column): column for column in reversed(table.columns) if column != LINE}
     found = ", ".join(column for column in table.columns[:15] if column != LINE)
 
     def take(*names: str) -> pl.Expr | None:
-        return next((pl.col(columns.pop(key)) for key in map(_header_key, names) if key in columns), None)
+        # Our own files add an underscore to a column that is named like the label.
+        keys = (key + mark for key in map(header_key, names) for mark in ("", "_"))
+        return next((pl.lit(table.get_column(columns.pop(key))) for key in keys if key in columns), None)
 
     answer, key = take(label, *_CLASS_COLUMNS), take(KEY_COLUMN)
-    if "annotation_id" in columns:  # Label Studio's `id` numbers its own tasks
+    if "annotationid" in columns:  # Label Studio's `id` numbers its own tasks
         columns.pop("id", None)
         blank = pl.lit("skip")
     else:
@@ -116,10 +120,6 @@ def _pick_columns(table: pl.DataFrame, label: str, name: str) -> pl.DataFrame:
         outcome=blank,
         unreviewed=(_or_null(take(crowd.UNREVIEWED)) == "true").fill_null(False),
     )
-
-
-def _header_key(column: str) -> str:
-    return name_key(column).lstrip("'").replace(" ", "_").replace("-", "_")
 
 
 def _or_null(column: pl.Expr | None) -> pl.Expr:

@@ -1,5 +1,6 @@
 """Mechanical Turk results and Label Studio exports, as the plain table that a person would type."""
 
+import html
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 import orjson
 import polars as pl
 
-from classifier.data.names import name_key
+from classifier.data.names import header_key
 from classifier.data.readers.tables import LINE, read_text
 from classifier.errors import ClassifierError
 
@@ -20,12 +21,13 @@ _NO_ROW_ORDER = (
 
 
 def is_mturk(table: pl.DataFrame) -> bool:
-    return "assignmentid" in map(name_key, table.columns)
+    return "assignmentid" in map(header_key, table.columns)
 
 
 def from_mturk(table: pl.DataFrame, label: str, source: str) -> pl.DataFrame:
     """One row an assignment and profile. A task may pack several, as Input.id1, Input.id2 and so on."""
-    table = table.rename({column: name_key(column) for column in table.columns if column != LINE})
+    named = {header_key(column.name): column for column in table.drop(LINE)}
+    table = pl.DataFrame({**named, LINE: table[LINE]})
     assignment = pl.col("assignmentid")
     table = table.filter(assignment.is_null() | assignment.is_last_distinct())
     status = pl.col("assignmentstatus") if "assignmentstatus" in table.columns else pl.lit("")
@@ -33,7 +35,9 @@ def from_mturk(table: pl.DataFrame, label: str, source: str) -> pl.DataFrame:
     items = [
         table.select(
             LINE,
-            pl.col(column).alias("profile_key" if key == "profile_key" else "profile_id"),
+            pl.col(column)
+            .map_elements(html.unescape, pl.String)
+            .alias("profile_key" if key == "profile_key" else "profile_id"),
             _mturk_answers(table, label, number, source).alias(label),
             workerid=pl.col("workerid" if "workerid" in table.columns else "assignmentid"),
             **{OUTCOME: status, UNREVIEWED: (status == "submitted").cast(pl.String)},
@@ -45,37 +49,39 @@ def from_mturk(table: pl.DataFrame, label: str, source: str) -> pl.DataFrame:
 
 def _mturk_inputs(table: pl.DataFrame, source: str) -> list[tuple[str, str, str]]:
     for key in _PROFILE_KEYS:
-        matches = (re.fullmatch(rf"input\.{key}_?(\d*)", column) for column in table.columns)
+        matches = (re.fullmatch(rf"input\.{header_key(key)}(\d*)", column) for column in table.columns)
         if inputs := [(key, match[1], match[0]) for match in matches if match]:
             return inputs
     raise ClassifierError(f"{source} has no column Input.profile_key or Input.profile_id.", _NO_ROW_ORDER)
 
 
 def _mturk_answers(table: pl.DataFrame, label: str, number: str, source: str) -> pl.Series:
-    questions = [name_key(label) + joint + number for joint in ("", "_")]
+    asked = header_key(label) + number
     # "category" is the question in Mechanical Turk's own classification template.
-    for question in (*questions, "category" + number):
+    for question in (asked, "category" + number):
         for column in (f"answer.{question}", f"answer.{question}.label"):
             if column in table.columns:
                 return table[column]
     if "answer.taskanswers" in table.columns:
         cells = zip(table["answer.taskanswers"], table[LINE], strict=True)
-        chosen = [_task_answer(cell, questions, f"{source}, line {line}") for cell, line in cells]
+        chosen = [_task_answer(cell, asked, f"{source}, line {line}") for cell, line in cells]
         if any(chosen):
             return pl.Series(chosen, dtype=pl.String)
-    asked = ", ".join(column for column in table.columns if column.startswith("answer."))
+    found = ", ".join(column for column in table.columns if column.startswith("answer."))
     raise ClassifierError(
-        f"{source} has no answers for '{label}'. Its answer columns are: {asked or 'none'}.",
+        f"{source} has no answers for '{label}'. Its answer columns are: {found or 'none'}.",
         "Give --label the name of the question in your template.",
     )
 
 
-def _task_answer(cell: str | None, questions: list[str], where: str) -> str | None:
+def _task_answer(cell: str | None, question: str, where: str) -> str | None:
     try:
-        form = {name_key(name): value for part in orjson.loads(cell or "[]") for name, value in part.items()}
+        form = {
+            header_key(name): value for part in orjson.loads(cell or "[]") for name, value in part.items()
+        }
     except (orjson.JSONDecodeError, AttributeError, TypeError) as error:
         raise ClassifierError(f"{where}: Answer.taskAnswers is not the expected JSON.") from error
-    value = next((form[question] for question in questions if question in form), None)
+    value = form.get(question)
     if not isinstance(value, dict):
         return None if value is None else str(value)
     ticked = [name for name, on in value.items() if on is True]
@@ -92,10 +98,15 @@ def label_studio_tasks(path: Path) -> list[Any] | None:
     """The tasks of a full JSON export. Its flat exports are ordinary tables."""
     if path.suffix.lower() != ".json":
         return None
+    text = read_text(path)
     try:
-        tasks = orjson.loads(read_text(path))
-    except orjson.JSONDecodeError:
-        return None  # the table reader names the line
+        tasks = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        if text.lstrip().startswith("{"):  # it may be JSON Lines
+            return None
+        raise ClassifierError(
+            f"{path}, line {error.lineno}: this is not valid JSON.", "Export it again."
+        ) from error
     tasks = [tasks] if isinstance(tasks, dict) else tasks
     nested = isinstance(tasks, list) and any(
         isinstance(task, dict) and isinstance(task.get("data"), dict) for task in tasks
@@ -124,16 +135,16 @@ def _annotations(task: dict[str, Any], label: str, where: str) -> Iterator[tuple
     for annotation in task.get("annotations") or task.get("completions") or []:
         results = [] if annotation.get("was_cancelled") else annotation.get("result") or []
         choices = {
-            name_key(result["from_name"]): result["value"]["choices"]
+            header_key(result["from_name"]): result["value"]["choices"]
             for result in results
             if result.get("type") == "choices"
         }
-        if choices and name_key(label) not in choices:
+        if choices and header_key(label) not in choices:
             raise ClassifierError(
                 f"{where} has no answer for '{label}'. It answers: {', '.join(choices)}.",
                 "Give --label the name of the Choices tag.",
             )
         who = annotation.get("completed_by")
         who = who.get("id", who.get("email")) if isinstance(who, dict) else who
-        answer = _one_class(choices.get(name_key(label), []), where)
+        answer = _one_class(choices.get(header_key(label), []), where)
         yield tuple(None if value is None else str(value) for value in (key, id_, answer, who, "skip"))

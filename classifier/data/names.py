@@ -18,7 +18,12 @@ def tidy(name: str) -> str:
 
 def name_key(name: str) -> str:
     """The same for every way of typing a name."""
-    return tidy(name).casefold()
+    return re.sub(r"(?<=\w)\.$", "", tidy(unicodedata.normalize("NFKC", name)).casefold())
+
+
+def header_key(column: str) -> str:
+    """The same for WorkerId, "Worker ID" and worker_id."""
+    return re.sub(r"^'|(?<=\w)[ _-](?=\w)", "", name_key(column))
 
 
 def check_label(label: str) -> None:

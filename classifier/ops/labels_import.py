@@ -12,6 +12,7 @@ from classifier.data.readers.ids import DAMAGE_HINT
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
 from classifier.stats.agreement import Agreement, agreement
+from classifier.store.forgotten import Forgotten
 from classifier.store.label_log import LabelLog
 from classifier.store.pool import Pool
 from classifier.store.workspace import Workspace
@@ -77,11 +78,11 @@ def import_labels(
         )
     with space.writing(), space.label_log() as log:
         pool = space.pool().require() if audit else space.pool()
+        rows = _without_forgotten(rows, space)
         _require_a_match(rows["id"], pool, source_name(source))
         with log.transaction():
-            if audit:
-                _adopt_sample(log, label, rows["id"], pool)
-            return _record(log, label, rows, pool, "audit" if audit else "imported", "file")
+            random = audit and _adopt_sample(log, label, rows["id"], pool)
+            return _record(log, label, rows, pool, "audit" if random else "imported", "file")
 
 
 def import_field(label: str, *, workspace: PathLike = ".") -> Imported | None:
@@ -101,8 +102,15 @@ def import_field(label: str, *, workspace: PathLike = ".") -> Imported | None:
             return _record(log, label, rows, pool, "imported", "field")
 
 
+def _without_forgotten(rows: pl.DataFrame, space: Workspace) -> pl.DataFrame:
+    forgotten = Forgotten(space.private).among(rows["id"])
+    if len(forgotten):
+        progress.note(f"Left out the answers for {len(forgotten):,} forgotten profiles.")
+    return rows.filter(~pl.col("id").is_in(forgotten.implode()))
+
+
 def _require_a_match(ids: pl.Series, pool: Pool, name: str) -> None:
-    if len(pool) and not ids.is_in(pool.ids.implode()).any():
+    if len(pool) and len(ids) and not ids.is_in(pool.ids.implode()).any():
         raise ClassifierError(
             f"None of the ids in {name} matches a profile: it has {ids[0]}, and the pool has {pool.ids[0]}.",
             f"They look rounded by a spreadsheet. {DAMAGE_HINT}"
@@ -111,11 +119,12 @@ def _require_a_match(ids: pl.Series, pool: Pool, name: str) -> None:
         )
 
 
-def _adopt_sample(log: LabelLog, label: str, ids: pl.Series, pool: Pool) -> None:
+def _adopt_sample(log: LabelLog, label: str, ids: pl.Series, pool: Pool) -> bool:
+    """Make the user's own sample part of the audit, unless it is plainly a batch that the model picked."""
     handouts = log.handouts(label)
     new = ids.filter(ids.is_in(pool.ids.implode()) & ~ids.is_in(handouts.asked_by_audit().implode())).unique()
     if new.is_empty():
-        return
+        return True
     picked = handouts.draws().filter(draw="active")["id"]
     overlap, by_chance = new.is_in(picked.implode()).sum(), len(new) * len(picked) / len(pool)
     if overlap == len(new) or overlap > by_chance + 4 * by_chance**0.5 + 2:
@@ -123,9 +132,10 @@ def _adopt_sample(log: LabelLog, label: str, ids: pl.Series, pool: Pool) -> None
             f"{overlap:,} of these profiles were picked by the model, so they are no random sample. "
             "They count for training only. `labels next --audit` draws one."
         )
-        return
+        return False
     log.declare(label)
     handouts.add_own_sample(new, pool.ids)
+    return True
 
 
 def _record(log: LabelLog, label: str, rows: pl.DataFrame, pool: Pool, draw: str, source: str) -> Imported:
@@ -161,7 +171,7 @@ def _summary(
 ) -> Imported:
     outcomes = dict(rows["outcome"].value_counts().iter_rows())
     these = log.verdicts(label).join(rows, on="id", how="semi", maintain_order="left")
-    unmatched = rows["id"].filter(~rows["id"].is_in(pool.ids.implode()))
+    unmatched = rows.filter(~pl.col("id").is_in(pool.ids.implode()), pl.col("outcome") != "blank")["id"]
     settled = log.settled(label)
     return Imported(
         label=settled.name,

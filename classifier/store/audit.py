@@ -91,7 +91,8 @@ def answered_head(order: pl.DataFrame, verdicts: pl.DataFrame, asked: pl.Series,
         return Audit(rows.clear(), 0, 0)
     answers = np.cumsum(answered)[ends]
     gaps = 1 - answers / (ends + 1)
-    # An interval is as wide as its sampling error plus the gaps, which could hold any class.
-    width = np.where(gaps <= tolerance, 2 / np.sqrt(answers) * (1 - gaps) + gaps, np.inf)
+    # An interval is as wide as its sampling error plus the gaps, which could hold any class. The
+    # error counts double, or a short run that happens to have no gaps would be picked for its luck.
+    width = np.where(gaps <= tolerance, 4 / np.sqrt(answers) * (1 - gaps) + gaps, np.inf)
     size = int(ends[width.argmin()]) + 1 if np.isfinite(width).any() else 0
     return Audit(rows.head(size), int((ends >= size).sum()), int(ends[-1] + 1 - answers[-1]))

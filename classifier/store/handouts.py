@@ -46,6 +46,22 @@ class Handouts:
         )
         return pl.DataFrame(rows, schema=dict.fromkeys(("id", "annotator", "draw"), pl.String), orient="row")
 
+    def draw_of(self, id_: str, annotator: str) -> str | None:
+        """None if this annotator was never given the profile."""
+        rows = self._database.rows(
+            "SELECT draw FROM handouts WHERE label = ? AND profile = ? AND annotator = ?",
+            *(self._label, id_, annotator),
+        )
+        return rows[0][0] if rows else None
+
+    def leased(self, annotator: str) -> str | None:
+        """The card that this annotator has yet to answer."""
+        rows = self._database.rows(
+            f"SELECT profile FROM handouts WHERE label = ? AND annotator = ? AND {_OPEN} ORDER BY rowid DESC",
+            *(self._label, annotator, now()),
+        )
+        return rows[0][0] if rows else None
+
     def holders(self, id_: str) -> set[str]:
         """Who has answered for this profile or has it now."""
         rows = self._database.rows(

@@ -47,9 +47,29 @@ class LabelLog:
         rows = self._database.rows("SELECT name FROM labels WHERE key = ?", name_key(label))
         return rows[0][0] if rows else tidy(label)
 
+    def require(self, label: str) -> str:
+        """The label's spelling, or an error that lists the labels there are."""
+        names = self.names()
+        if self.spelling(label) not in names:
+            raise ClassifierError(
+                f"This workspace has no label '{label}'.",
+                f"It has: {', '.join(names)}." if names else "Start with `classifier label`.",
+            )
+        return self.spelling(label)
+
     def classes(self, label: str) -> list[str]:
         """Every class named so far, used or not, in the order first seen."""
         rows = self._database.rows("SELECT name FROM classes WHERE label = ? ORDER BY rowid", name_key(label))
+        return [name for (name,) in rows]
+
+    def unused_classes(self, label: str) -> list[str]:
+        """Those that were named and never chosen. A typing error that was corrected is not among them."""
+        rows = self._database.rows(
+            """SELECT name FROM classes WHERE label = ?1
+            AND key NOT IN (SELECT class FROM answers WHERE label = ?1 AND class IS NOT NULL)
+            ORDER BY rowid""",
+            name_key(label),
+        )
         return [name for (name,) in rows]
 
     def declare(self, label: str, classes: Iterable[str] = ()) -> None:
@@ -108,6 +128,35 @@ class LabelLog:
         )
         return pl.DataFrame(rows, schema=dict.fromkeys(_ANSWER_COLUMNS, pl.String), orient="row")
 
+    def tally(self, label: str) -> dict[tuple[str, str | None], int]:
+        """How many standing answers there are of each outcome and class key."""
+        rows = self._database.rows(
+            """SELECT outcome, class, count(*) FROM answers WHERE label = ? AND withdrawn IS NULL
+            GROUP BY outcome, class""",
+            name_key(label),
+        )
+        return {(outcome, key): count for outcome, key, count in rows}
+
+    def history(self, label: str, annotator: str) -> list[tuple[str, str, str | None]]:
+        """The id, outcome and class key of what someone answered in sessions, oldest first."""
+        return self._database.rows(
+            """SELECT profile, outcome, class FROM answers
+            WHERE label = ? AND annotator = ? AND source = 'session' AND withdrawn IS NULL ORDER BY number""",
+            name_key(label),
+            annotator,
+        )
+
+    def answered_by_others(self, label: str, annotator: str) -> list[str]:
+        """Profiles that got a class in someone else's session, oldest first."""
+        rows = self._database.rows(
+            """SELECT profile FROM answers WHERE label = ? AND source = 'session'
+            AND withdrawn IS NULL GROUP BY profile
+            HAVING count(*) = 1 AND min(annotator) != ? AND min(outcome) = 'class' ORDER BY min(number)""",
+            name_key(label),
+            annotator,
+        )
+        return [id_ for (id_,) in rows]
+
     def verdicts(self, label: str) -> pl.DataFrame:
         return verdicts(self.answers(label))
 
@@ -116,17 +165,20 @@ class LabelLog:
             Workspace(self._database.path.parent).pool().ids, self.handouts(label).own_samples()
         )
 
-    def audit(
-        self, label: str, tolerance: float = TOLERATED_GAPS, order: pl.DataFrame | None = None
-    ) -> Audit:
-        """The random sample of the pool as it is now. Pass `order` if it is at hand."""
-        order = self.audit_order(label) if order is None else order
-        return answered_head(order, self.verdicts(label), self.handouts(label).asked_by_audit(), tolerance)
+    def audit(self, label: str, tolerance: float = TOLERATED_GAPS) -> Audit:
+        """The random sample of the pool as it is now."""
+        asked = self.handouts(label).asked_by_audit()
+        return answered_head(self.audit_order(label), self.verdicts(label), asked, tolerance)
 
-    def settled(self, label: str) -> Labels:
-        """One class a profile, by majority. The draw is "audit" for exactly the valid random sample."""
-        decided = self.verdicts(label).filter(outcome="class")
-        random = self.audit(label).sample["id"] if len(decided) else decided["id"]
+    def settled(self, label: str, order: pl.DataFrame | None = None) -> Labels:
+        """One class a profile, by majority. The draw is "audit" for exactly the valid random sample.
+
+        Pass the audit's `order` if it is at hand.
+        """
+        judged, asked = self.verdicts(label), self.handouts(label).asked_by_audit()
+        order = self.audit_order(label) if order is None else order
+        random = answered_head(order, judged, asked, TOLERATED_GAPS).sample["id"]
+        decided = judged.filter(outcome="class")
         draw = (
             pl.when(pl.col("id").is_in(random.implode()))
             .then(pl.lit("audit"))

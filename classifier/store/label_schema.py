@@ -30,6 +30,8 @@ _FIRST = (
         withdrawn TEXT             -- when it was undone or replaced
     )""",
     "CREATE INDEX answers_by_profile ON answers (label, profile, annotator)",
+    "CREATE INDEX answers_by_class ON answers (label, withdrawn, outcome, class)",
+    "CREATE INDEX session_answers ON answers (label, annotator) WHERE source = 'session'",
     """CREATE TABLE handouts (
         label TEXT NOT NULL REFERENCES labels,
         profile TEXT NOT NULL,

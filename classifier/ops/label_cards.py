@@ -1,0 +1,87 @@
+"""Profiles as cards to read, and a keyword search for them."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from classifier.data.answers_batch import Card
+from classifier.store.pool import Pool
+
+if TYPE_CHECKING:
+    from classifier.scoring.basis import Basis
+
+_POSTS, _FOLLOWS, _LETTERS = 5, 8, 1000
+_SURVEYED, _KNOWN_ACCOUNTS = 20_000, 100_000
+
+
+class CardMaker:
+    def __init__(self, pool: Pool, basis: "Basis | None" = None) -> None:
+        self._pool, self._basis = pool, basis
+        known = _best_known(pool)
+        self._rank = {id_: rank for rank, id_ in enumerate(known["id"])}
+        self._titles = known["title"]
+
+    def cards(self, profiles: pl.DataFrame) -> list[Card]:
+        topics = self._basis.leading_topics(profiles) if self._basis else [[]] * len(profiles)
+        post = pl.element().struct.field("text").str.head(_LETTERS)
+        shown = profiles.select(
+            "id",
+            pl.col("name", "handle", "bio").fill_null("").str.head(2 * _LETTERS),
+            "follows",
+            posts=pl.col("posts").list.tail(_POSTS).list.eval(post.drop_nulls()).fill_null([]),
+        )
+        return [
+            self._card(row, leading) for row, leading in zip(shown.iter_rows(named=True), topics, strict=True)
+        ]
+
+    def _card(self, row: dict[str, Any], topics: list[str]) -> Card:
+        follows = row["follows"] or []
+        best = sorted(follows, key=lambda id_: self._rank.get(id_, _KNOWN_ACCOUNTS))[:_FOLLOWS]
+        return Card(
+            id=row["id"],
+            name=row["name"],
+            handle=row["handle"],
+            bio=row["bio"],
+            posts=tuple(row["posts"]),
+            follows=tuple(self._titles[self._rank[id_]] if id_ in self._rank else id_ for id_ in best),
+            follow_count=None if row["follows"] is None else len(follows),
+            topics=tuple(topics),
+        )
+
+
+def spread_over(pool: Pool, count: int, seed: int = 0) -> np.ndarray:
+    """Up to `count` random positions in the pool, ascending."""
+    return np.sort(np.random.default_rng(seed).choice(len(pool), min(count, len(pool)), replace=False))
+
+
+def _best_known(pool: Pool) -> pl.DataFrame:
+    """`id` and `title`, by follower count: the platform's, or failing that the pool's own."""
+    surveyed = pool.rows(spread_over(pool, _SURVEYED), ["follows"])
+    followed = surveyed.lazy().select(id=pl.col("follows").explode()).drop_nulls().group_by("id").len("seen")
+    fame = pl.max_horizontal("followers", pl.col("seen") * (len(pool) / max(len(surveyed), 1)))
+    return (
+        followed.join(pool.scan().select("id", "handle", "name", "followers"), on="id", how="left")
+        .sort(fame, "id", descending=[True, False])
+        .head(_KNOWN_ACCOUNTS)
+        .select("id", title=pl.coalesce("@" + pl.col("handle").replace("", None), "name", "id"))
+        .collect()
+    )
+
+
+def search_profiles(pool: Pool, words: str, count: int, taken: pl.Series) -> list[str]:
+    """Ids of up to `count` profiles outside `taken` with all of these words in their text, in any case."""
+    posts = pl.col("posts").list.eval(pl.element().struct.field("text")).list.join(" ")
+    text = pl.concat_str("name", "handle", "bio", posts, separator=" ", ignore_nulls=True)
+    folded = text.str.normalize("NFKC").str.to_lowercase()
+    wanted = pl.Series([words]).str.normalize("NFKC").str.to_lowercase().item().split()
+    found: list[str] = []
+    for chunk in pool.chunks(["name", "handle", "bio", "posts"]) if wanted else ():
+        matches = chunk.select("id", text=folded).filter(
+            *(pl.col("text").str.contains(word, literal=True) for word in wanted),
+            ~pl.col("id").is_in(taken.implode()),
+        )
+        found += matches["id"].head(count - len(found)).to_list()
+        if len(found) == count:
+            break
+    return found

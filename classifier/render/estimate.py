@@ -1,0 +1,85 @@
+"""Class shares in words, tables and a plot."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from classifier.ops.estimate import Estimate, Share
+from classifier.render.document import Document, Heading, Part, Plot, Table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def describe(result: Estimate) -> Document:
+    rows = [
+        (share.class_, _percent(share), _range(plain))
+        for share, plain in zip(result.shares, result.audit_only, strict=True)
+    ]
+    parts: list[Part] = [
+        Table(("Class", "Share (95% interval)", "Audit labels alone"), rows),
+        Plot("Shares with 95% intervals.", partial(_draw, result), (5.2, 1 + 0.35 * len(rows))),
+        *_caveats(result),
+    ]
+    if result.by:
+        names = [share.class_ for share in result.shares]
+        blank = ["too few labels"] * len(names)
+        table = [
+            (group.group, group.profiles, group.audit_labels, *([*map(_percent, group.shares)] or blank))
+            for group in result.groups
+        ]
+        parts += [Heading(f"By {result.by}"), Table((result.by, "Profiles", "Audit labels", *names), table)]
+    if result.suppressed_groups:
+        parts.append(
+            f"Suppressed, with under {result.smallest_group} profiles: {result.suppressed_groups:,} groups."
+        )
+    return Document(f"Shares of {result.label} among {result.profiles:,} profiles", parts)
+
+
+def _range(share: Share) -> str:
+    return f"{100 * share.low:.1f} to {100 * share.high:.1f}"
+
+
+def _percent(share: Share) -> str:
+    return f"{share.share:.1%} ({_range(share)})"
+
+
+def _caveats(result: Estimate) -> Iterator[str]:
+    audit = result.audit
+    yield f"Method: {result.method}, from {audit.labeled:,} random audit labels."
+    if result.excluded:
+        yield f"Left out of the denominator: {', '.join(result.excluded)}."
+    if unclear := audit.cannot_tell + audit.skipped + audit.tied:
+        yield (
+            f"{unclear / (unclear + audit.labeled):.0%} of the audit got no class: "
+            f"{audit.cannot_tell:,} cannot tell, {audit.skipped:,} skipped, {audit.tied:,} tied. "
+            "The shares are of the other profiles."
+        )
+    if audit.unanswered:
+        yield (
+            f"{audit.unanswered:,} audit profiles are unanswered (pending, left blank or ingested later). "
+            "They could be of any class, so the intervals are wider."
+        )
+    if audit.set_aside:
+        yield f"{audit.set_aside:,} audit answers are set aside, because too many before them are unanswered."
+    if audit.owed:
+        yield (
+            f"{audit.owed:,} more answers complete the audit: import what is pending "
+            "(or `labels release` it), and get the rest with `labels next --audit`."
+        )
+
+
+def _draw(result: Estimate, axes: "Axes") -> None:
+    shares = result.shares[::-1]
+    reach = [
+        [100 * (one.share - one.low) for one in shares],
+        [100 * (one.high - one.share) for one in shares],
+    ]
+    axes.barh(
+        [one.class_ for one in shares],
+        [100 * one.share for one in shares],
+        xerr=reach,
+        color="#8fb0ea",
+        capsize=3,
+    )
+    axes.set_xlabel("Percent of profiles")

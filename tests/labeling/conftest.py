@@ -1,0 +1,74 @@
+import json
+import shutil
+
+import polars as pl
+import pytest
+
+from classifier.data.demo import population
+from classifier.data.schema import conform
+from classifier.ops.ingest import ingest
+from classifier.ops.labels import import_labels
+from classifier.store.workspace import Workspace
+
+SIZE = 900
+
+
+@pytest.fixture(scope="session")
+def people():
+    return population(SIZE)
+
+
+@pytest.fixture(scope="session")
+def truth(people):
+    """The class of each id. Tests ask for it as `job`, since the dump's own field is `role`."""
+    return {id_: json.loads(fields)["role"] for id_, fields in people.select("id", "fields").rows()}
+
+
+@pytest.fixture(scope="session")
+def fitted_folder(tmp_path_factory, people):
+    from classifier.ops.topics import ensure_basis
+
+    folder = tmp_path_factory.mktemp("fitted")
+    ingest(people, workspace=folder)
+    ensure_basis(Workspace(folder))
+    return folder
+
+
+@pytest.fixture
+def space(tmp_path, fitted_folder):
+    """The invented population with its topics, where `cli` runs."""
+    shutil.copytree(fitted_folder, tmp_path, dirs_exist_ok=True)
+    return tmp_path
+
+
+@pytest.fixture
+def add_profiles(tmp_path):
+    def add(ids, **columns):
+        frame = pl.DataFrame({"id": [str(id_) for id_ in ids], **columns})
+        ingest(conform(frame), workspace=tmp_path)
+
+    return add
+
+
+@pytest.fixture
+def give(tmp_path):
+    """Import a mapping of ids to answers."""
+
+    def give_answers(answers, label="job", **options):
+        columns = {"id": [str(id_) for id_ in answers], label: list(answers.values())}
+        return import_labels(pl.DataFrame(columns), label=label, workspace=tmp_path, **options)
+
+    return give_answers
+
+
+@pytest.fixture
+def settled(tmp_path):
+    """The settled class of each id, optionally of one draw only."""
+
+    def read(label="job", draw=None):
+        with Workspace(tmp_path).label_log() as log:
+            labels = log.settled(label)
+        rows = zip(labels.ids, labels.targets, labels.draws, strict=True)
+        return {id_: labels.classes[target] for id_, target, how in rows if draw in (None, how)}
+
+    return read
