@@ -6,7 +6,7 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanm
 # \w takes in combining marks and joiners, which keeps Indic and Persian words whole.
 _LETTER = rf"[\w--{_UNSPACED}\x{{FE0F}}]"
 _PICTURE = r"\p{Extended_Pictographic}[\x{FE0F}\p{Emoji_Modifier}]*"
-_LINK = r"(?:https?://(?:www\.)?|www\.)([\w-]+(?:\.[\w-]+)*)\S*"
+_LINK = r"(?i-u:https?://(?:www\.)?|www\.)([\w-]+(?:\.[\w-]+)*)\S*"
 _HASHTAG = r"#\w+"
 _MENTION = r"@\w+(?:[.@-]\w+)*"
 _TOKEN = "|".join(
@@ -23,13 +23,25 @@ _TOKEN = "|".join(
 
 
 def normalised(text: pl.Expr) -> pl.Expr:
-    """NFKC and lower case, with each link cut down to `//domain`."""
-    folded = text.str.normalize("NFKC").str.to_lowercase().str.replace_all("’", "'", literal=True)
-    return folded.str.replace_all(_LINK, " //${1} ")
+    """NFKC, with each link cut down to `//domain`."""
+    # Normalising is slow and leaves ASCII as it is.
+    wide = pl.when(text.str.len_bytes() != text.str.len_chars()).then(text)
+    composed = wide.str.normalize("NFKC").str.replace_all("’", "'", literal=True).fill_null(text)
+    return composed.str.replace_all(_LINK, " //${1} ")
+
+
+def split_words(normal_text: pl.Expr) -> pl.Expr:
+    return normal_text.str.to_lowercase().str.extract_all(_TOKEN)
+
+
+def split_name(normal_text: pl.Expr) -> pl.Expr:
+    """Handles run words together, so capitals, digits and underscores part them too."""
+    parted = normal_text.str.replace_all(r"(\p{Ll})(\p{Lu})", "${1} ${2}")
+    return split_words(parted.str.replace_all(r"[_@.]|\d+", " ${0} "))
 
 
 def words(text: pl.Expr) -> pl.Expr:
-    return normalised(text).str.extract_all(_TOKEN)
+    return split_words(normalised(text))
 
 
 def hashtags(text: pl.Expr) -> pl.Expr:
@@ -42,4 +54,5 @@ def mentions(text: pl.Expr) -> pl.Expr:
 
 def _signed(text: pl.Expr, pattern: str) -> pl.Expr:
     # \B: the sign must not follow a letter, as it does in an email address.
-    return normalised(text).str.extract_all(rf"\B{pattern}").list.eval(pl.element().str.slice(1))
+    found = normalised(text).str.to_lowercase().str.extract_all(rf"\B{pattern}")
+    return found.list.eval(pl.element().str.slice(1))

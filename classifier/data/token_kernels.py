@@ -1,0 +1,189 @@
+"""Tokens counted straight from packed bytes: rows end to end, with a NUL between a row's words.
+
+A token is known by the 64-bit FNV-1a hash of its bytes. Tables are open-addressed, and key 0 is free.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier.kernels import kernel
+
+WHOLE, WORDS, PAIRS, GRAMS, CHARACTERS = range(5)
+SHORTEST_GRAM, LONGEST_GRAM = 2, 4
+# Longer texts have words enough, and their n-grams would cost the most.
+GRAM_BYTES = 400
+
+_BASIS = np.uint64(0xCBF29CE484222325)
+_PRIME = np.uint64(0x100000001B3)
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+Bytes = NDArray[np.uint8]
+Keys = NDArray[np.uint64]
+Ints = NDArray[np.integer]
+
+
+@kernel
+def _hash(text: Bytes, begin: int, end: int) -> np.uint64:
+    value = _BASIS
+    for at in range(begin, end):
+        value = (value ^ np.uint64(text[np.uint64(at)])) * _PRIME
+    return value
+
+
+@kernel
+def _is_cjk_character(text: Bytes, begin: int, end: int) -> bool:
+    return end - begin == 3 and 0xE3 <= text[begin] <= 0xE9
+
+
+@kernel
+def _words(text: Bytes, kind: int, hashes: Keys, spans: Ints) -> int:
+    found, begin, previous, size = 0, 0, -1, len(text)
+    while begin < size:
+        end, value = begin, _BASIS
+        while end < size and text[np.uint64(end)] != 0:
+            value = (value ^ np.uint64(text[np.uint64(end)])) * _PRIME
+            end += 1
+        if kind != PAIRS and end > begin:
+            hashes[found], spans[found, 0], spans[found, 1] = value, begin, end
+            found += 1
+        if kind != WHOLE and previous >= 0:
+            # Two Chinese or Japanese characters make a word rather than a phrase.
+            one_word = _is_cjk_character(text, previous, begin - 1) and _is_cjk_character(text, begin, end)
+            if one_word == (kind == WORDS):
+                hashes[found], spans[found, 0], spans[found, 1] = _hash(text, previous, end), previous, end
+                found += 1
+        previous, begin = begin, end + 1
+    return found
+
+
+@kernel
+def _grams(text: Bytes, hashes: Keys, spans: Ints) -> int:
+    """Character n-grams of each word, its edges included. Position -1 and the end count as edges."""
+    found, size = 0, len(text)
+    for begin in range(-1, min(size, GRAM_BYTES)):
+        if begin >= 0 and text[begin] & 0xC0 == 0x80:
+            continue
+        value, length = _BASIS, 0
+        for at in range(begin, size + 1):
+            byte = text[at] if 0 <= at < size else np.uint8(0)
+            value = (value ^ np.uint64(byte)) * _PRIME
+            if at + 1 < size and text[at + 1] & 0xC0 == 0x80:
+                continue
+            length += 1
+            if length >= SHORTEST_GRAM:
+                hashes[found], spans[found, 0], spans[found, 1] = value, begin, at + 1
+                found += 1
+            if length == LONGEST_GRAM or (byte == 0 and at > begin):
+                break
+    return found
+
+
+@kernel
+def _characters(text: Bytes, hashes: Keys, spans: Ints) -> int:
+    found, begin, size = 0, 0, len(text)
+    while begin < min(size, GRAM_BYTES):
+        end = begin + 1
+        while end < size and text[end] & 0xC0 == 0x80:
+            end += 1
+        hashes[found], spans[found, 0], spans[found, 1] = _hash(text, begin, end), begin, end
+        found, begin = found + 1, end
+    return found
+
+
+@kernel
+def _tokens(text: Bytes, kind: int, hashes: Keys, spans: Ints) -> int:
+    if kind == CHARACTERS:
+        return _characters(text, hashes, spans)
+    return _grams(text, hashes, spans) if kind == GRAMS else _words(text, kind, hashes, spans)
+
+
+@kernel
+def _most_tokens(size: int, kind: int) -> int:
+    if kind in (GRAMS, CHARACTERS):
+        return (min(size, GRAM_BYTES) + 1) * (LONGEST_GRAM - SHORTEST_GRAM + 1)
+    return size // 2 + 2
+
+
+@kernel
+def _scratch(offsets: Ints, kind: int) -> tuple[Keys, Ints]:
+    longest = 0
+    for row in range(len(offsets) - 1):
+        longest = max(longest, offsets[row + 1] - offsets[row])
+    room = _most_tokens(longest, kind)
+    return np.empty(room, np.uint64), np.empty((room, 2), np.int32)
+
+
+@kernel
+def _slot(keys: Keys, key: np.uint64) -> np.uint64:
+    mask = np.uint64(len(keys) - 1)
+    slot = ((key * _GOLDEN) >> np.uint64(32)) & mask
+    while keys[slot] != key and keys[slot] != 0:
+        slot = (slot + np.uint64(1)) & mask
+    return slot
+
+
+@kernel
+def fill_table(hashes: Keys, keys: Keys, columns: Ints) -> None:
+    for column in range(len(hashes)):
+        if hashes[column] != 0:
+            slot = _slot(keys, hashes[column])
+            keys[slot], columns[slot] = hashes[column], column
+
+
+@kernel
+def count_known(
+    text: Bytes, offsets: Ints, kind: int, keys: Keys, columns: Ints, width: int
+) -> tuple[NDArray[np.float32], Ints, Ints]:
+    """The (data, indices, indptr) of a CSR matrix of counts, each row in order of first use."""
+    hashes, spans = _scratch(offsets, kind)
+    known = np.empty(len(hashes), np.int32)
+    rows = len(offsets) - 1
+    indptr = np.zeros(rows + 1, np.int32)
+    indices = np.empty(len(text) // 8 + len(hashes), np.int32)
+    data = np.empty(len(indices), np.float32)
+    last_entry = np.full(width, -1, np.int32)
+    filled = 0
+    for row in range(rows):
+        found = _tokens(text[offsets[row] : offsets[row + 1]], kind, hashes, spans)
+        if filled + found > len(indices):
+            indices, data = np.concatenate((indices, indices)), np.concatenate((data, data))
+        for token in range(found):  # apart from the next loop, so that cache misses overlap
+            known[token] = columns[_slot(keys, hashes[token])]
+        first = filled
+        for column in known[:found]:
+            if column < 0:
+                continue
+            if last_entry[column] >= first:
+                data[last_entry[column]] += 1
+            else:
+                last_entry[column], indices[filled], data[filled] = filled, column, 1
+                filled += 1
+        indptr[row + 1] = filled
+    return data[:filled], indices[:filled], indptr
+
+
+@kernel
+def tally(
+    text: Bytes, offsets: Ints, kind: int, first_row: int, keys: Keys, seen: Ints, room: int
+) -> tuple[int, list[tuple[int, int, int, int]]]:
+    """Count the rows that use each token in `seen[slot] = (rows, last row)`, while there is room.
+
+    Returns the room left, and (slot, row, begin, end) for each token that reached its second row.
+    """
+    hashes, spans = _scratch(offsets, kind)
+    repeated = [(0, 0, 0, 0) for _ in range(0)]
+    for row in range(len(offsets) - 1):
+        for token in range(_tokens(text[offsets[row] : offsets[row + 1]], kind, hashes, spans)):
+            slot = _slot(keys, hashes[token])
+            if keys[slot] == 0:
+                if room == 0:
+                    continue
+                keys[slot] = hashes[token]
+                room -= 1
+            elif seen[slot, 1] == first_row + row:
+                continue
+            seen[slot, 0] += 1
+            seen[slot, 1] = first_row + row
+            if seen[slot, 0] == 2:
+                repeated.append((np.int64(slot), row, np.int64(spans[token, 0]), np.int64(spans[token, 1])))  # type: ignore[arg-type]
+    return room, repeated

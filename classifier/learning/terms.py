@@ -1,0 +1,80 @@
+"""The groups of features that each get a scale of their own."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix, issparse
+
+from classifier.data.corpus import TOPIC_VIEWS, main_block
+from classifier.scoring.features import NEIGHBOURS, Features, Matrix
+
+# How much of the signal each kind of term is expected to hold before any label is seen. A dense summary
+# starts small: when it is noise, it costs far more than noisy tokens do, and when it is not, few labels show it.
+_EXPECTED = {
+    "words": 0.25,
+    "accounts": 0.25,
+    "grams": 0.25,
+    "pairs": 0.05,
+    "characters": 0.04,
+    "common": 0.05,
+    "rare": 0.2,
+    "latent": 0.03,
+    "topics": 0.02,
+    "broad_topics": 0.015,
+    "their_follows": 0.01,
+    "length": 0.004,
+}
+# Tokens are in order of use. These bands hold the first and the last 40% of all uses.
+_COMMON, _RARE = 0.4, 0.6
+
+
+@dataclass(frozen=True)
+class Term:
+    kind: str
+    block: str
+    columns: slice
+
+    @property
+    def expected(self) -> float:
+        return _EXPECTED[self.kind]
+
+    def matrix(self, features: Features) -> Matrix:
+        matrix = features.blocks[self.block]
+        return matrix if self.columns == slice(None) else matrix[:, self.columns]
+
+
+def terms_of(features: Features) -> list[Term]:
+    terms = []
+    for block, matrix in features.blocks.items():
+        if block == NEIGHBOURS:  # only a source for its projection
+            continue
+        terms.append(Term(block.partition(".")[2], block, slice(None)))
+        if block in map(main_block, TOPIC_VIEWS) and matrix.nnz:
+            common, rare = np.quantile(matrix.indices, [_COMMON, _RARE]).astype(int)
+            terms += [Term("common", block, slice(0, common)), Term("rare", block, slice(rare, None))]
+    return [term for term in terms if total_variance(term.matrix(features)) > 1e-6]
+
+
+def total_variance(matrix: Matrix) -> float:
+    if not issparse(matrix):
+        return float(matrix.var(axis=0).sum())
+    rows = matrix.shape[0]
+    sums = np.bincount(matrix.indices, matrix.data)
+    return float(np.square(matrix.data, dtype=np.float64).sum() / rows - np.square(sums / rows).sum())
+
+
+def gram(matrix: Matrix) -> NDArray[np.float32]:
+    """Inner products of the centred rows."""
+    products = _sparse_products(matrix) if issparse(matrix) else matrix @ matrix.T
+    means = products.mean(axis=0)
+    products -= means
+    products -= (means - means.mean())[:, None]
+    return products
+
+
+def _sparse_products(matrix: csr_matrix) -> NDArray[np.float32]:
+    # A sparse product takes the square of a column's uses, so BLAS is faster on the common ones.
+    common = matrix.getnnz(axis=0) > matrix.shape[0] / 30
+    dense, rest = matrix[:, common].toarray(), matrix[:, ~common]
+    return dense @ dense.T + (rest @ rest.T).toarray()

@@ -1,0 +1,113 @@
+"""The kernels of topic inference and of weighting tokens. Each row is computed from that row alone."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier.kernels import kernel
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int32]
+
+
+@kernel
+def infer_topics(
+    indptr: Ints,
+    indices: Ints,
+    counts: Floats,
+    table: Floats,
+    floor: Floats,
+    scale: Floats,
+    alpha: float,
+    iterations: int,
+    usage: Floats,
+    ratios: Floats,
+) -> None:
+    """Expectation-maximisation of each row's topic shares, from the shares in `usage`.
+
+    P(token w | topic k) is `(table[w, k] + floor[w]) * scale[k]`; columns past the table are ignored.
+    Leaves in `usage` the tokens that each topic explains. If `ratios` has room, it gets count / P(token) for
+    each entry, and `usage` the shares that gave those: together they are the statistics that fitting needs.
+    """
+    width, topics = table.shape
+    longest = 0
+    for row in range(len(indptr) - 1):
+        longest = max(longest, indptr[row + 1] - indptr[row])
+    entries = np.empty(longest + 4, np.uint32)
+    tokens = np.empty(longest + 4, np.uint32)
+    amounts = np.empty(longest + 4, np.float32)
+    shares = np.empty(topics, np.float32)
+    pull = np.empty(topics, np.float32)
+    prior = np.float32(alpha)
+    for row in range(len(indptr) - 1):
+        size = 0
+        for entry in range(indptr[row], indptr[row + 1]):
+            entries[size], tokens[size], amounts[size] = entry, indices[entry], counts[entry]
+            size += indices[entry] < width
+        used = usage[row]
+        if size == 0:
+            used[:] = 0
+            continue
+        for spare in range(size, size + 4):  # four tokens go at a time, to share loads and hide latency
+            tokens[spare], amounts[spare] = tokens[0], 0
+        for iteration in range(iterations):
+            total = np.float32(0)
+            for k in range(topics):
+                shares[k] = (used[k] + prior) * scale[k]
+                total += shares[k]
+                pull[k] = 0
+            last = len(ratios) > 0 and iteration == iterations - 1
+            floor_pull = np.float32(0)
+            for at in range(0, size, 4):
+                a, b, c, d = tokens[at], tokens[at + 1], tokens[at + 2], tokens[at + 3]
+                pa = pb = pc = pd = np.float32(0)
+                for k in range(topics):
+                    pa += shares[k] * table[a, k]
+                    pb += shares[k] * table[b, k]
+                    pc += shares[k] * table[c, k]
+                    pd += shares[k] * table[d, k]
+                ra = amounts[at] / (pa + total * floor[a])
+                rb = amounts[at + 1] / (pb + total * floor[b])
+                rc = amounts[at + 2] / (pc + total * floor[c])
+                rd = amounts[at + 3] / (pd + total * floor[d])
+                if last:
+                    for step, ratio in enumerate((ra, rb, rc, rd)):
+                        if at + step < size:
+                            ratios[entries[at + step]] = ratio
+                    continue
+                floor_pull += ra * floor[a] + rb * floor[b] + rc * floor[c] + rd * floor[d]
+                for k in range(topics):
+                    pull[k] += ra * table[a, k] + rb * table[b, k] + rc * table[c, k] + rd * table[d, k]
+            if not last:
+                for k in range(topics):
+                    used[k] = shares[k] * (pull[k] + floor_pull)
+
+
+@kernel
+def tf_idf(indptr: Ints, indices: Ints, counts: Floats, idf: Floats) -> Floats:
+    """(1 + log count) x idf, with each row brought to unit length."""
+    values = np.empty(len(counts), np.float32)
+    for row in range(len(indptr) - 1):
+        squares = np.float32(0)
+        for entry in range(indptr[row], indptr[row + 1]):
+            value = idf[indices[entry]]
+            if counts[entry] > 1:
+                value *= np.float32(1) + np.log(counts[entry])
+            values[entry] = value
+            squares += value * value
+        length = np.sqrt(squares)
+        for entry in range(indptr[row], indptr[row + 1]):
+            values[entry] /= length
+    return values
+
+
+@kernel
+def dense_product(features: Floats, weights: Floats) -> Floats:
+    """`features @ weights.T`. BLAS would round a row differently by its place in the chunk."""
+    product = np.empty((len(features), len(weights)), np.float32)
+    for row in range(len(features)):
+        for column in range(len(weights)):
+            total = np.float32(0)
+            for k in range(features.shape[1]):
+                total += features[row, k] * weights[column, k]
+            product[row, column] = total
+    return product
