@@ -58,7 +58,7 @@ def forget(
     def erase(profiles: pl.DataFrame) -> pl.DataFrame:
         rest = without(profiles, among)
         others = profiles.filter(~pl.col("id").is_in(asked.implode()))
-        follows.append(int(others["follows"].list.len().sum() - rest["follows"].list.len().sum()))
+        follows.append(int(others["follows"].list.len().sum()) - int(rest["follows"].list.len().sum()))
         return rest
 
     follows: list[int] = []

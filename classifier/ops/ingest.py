@@ -121,7 +121,7 @@ def _nothing_read(counts: Counts) -> ClassifierError:
 
 def _stamp(sources: list[Sources], options: ReadOptions) -> str | None:
     """The same for the same untouched files and options. Merging those twice in a row changes nothing."""
-    files = [*sources, *options.edges]
+    files: list[Sources] = [*sources, *options.edges]
     if not all(isinstance(file, Path) and file.is_file() for file in files):
         return None
     states = [

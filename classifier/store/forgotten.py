@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import orjson
 import polars as pl
@@ -24,7 +25,12 @@ def _bucket(ids: pl.Series) -> pl.Series:
 class Forgotten:
     def __init__(self, private: Path) -> None:
         self._path = private / "forgotten.json"
-        stored = {"format": FORMAT, "salt": secrets.token_hex(16), "hashes": [], "buckets": []}
+        stored: dict[str, Any] = {
+            "format": FORMAT,
+            "salt": secrets.token_hex(16),
+            "hashes": [],
+            "buckets": [],
+        }
         try:
             if self._path.exists():
                 stored = orjson.loads(self._path.read_bytes())
@@ -32,8 +38,8 @@ class Forgotten:
                 raise ClassifierError(
                     f"{self._path} was written by a newer version.", "Upgrade profile-classifier."
                 )
-            self._salt: str = stored["salt"]  # type: ignore[assignment]
-            self._hashes: set[str] = set(stored["hashes"])  # type: ignore[call-overload]
+            self._salt: str = stored["salt"]
+            self._hashes: set[str] = set(stored["hashes"])
             self._buckets = pl.Series(stored["buckets"], dtype=pl.Int64)
         except (ValueError, KeyError, TypeError) as error:
             raise ClassifierError(

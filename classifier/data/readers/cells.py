@@ -7,7 +7,7 @@ import polars as pl
 from polars.exceptions import PolarsError
 
 from classifier.data.readers import limits
-from classifier.data.readers.columnar import strings
+from classifier.data.readers.columnar import searchable, strings
 from classifier.data.readers.ids import DAMAGE_HINT, DAMAGED, damage_message, tidy_ids
 from classifier.data.readers.names import ALIASES, POST_TEXT, matching
 from classifier.data.readers.records import DECODER, dump
@@ -18,6 +18,7 @@ from classifier.data.schema import POST
 STRINGS = pl.List(pl.String)
 _RAW_POSTS = pl.List(pl.Struct({"text": pl.String, "time": pl.String}))
 _ITEM = r""""[^"]*"|'[^']*'|[^\s,;|\[\](){}]+"""
+_UNTIDY = ("[ .+]", "['={]", r"[\t\r\[]")  # up to three bytes are searched for at the speed of memory
 _RETWEET = r"^RT @\w+:"
 
 
@@ -63,9 +64,10 @@ def string_lists(cells: pl.Series, problems: Problems) -> pl.Series:
     if cells.str.starts_with("[").all() and not cells.str.contains(r"[0-9][.eE][+0-9]+\s*[,\]]").any():
         with suppress(PolarsError):
             return cells.str.json_decode(STRINGS)
-    for mark in " ,;|":
-        if cells.str.contains(rf"^(?-u:[\w:.@-])+(\{mark}(?-u:[\w:.@-])+)*$").all():
-            return cells.str.split(mark)
+    if not cells.str.contains(r"""[\t\n\["'({]""").any():
+        marks = [mark for mark in " ,;|" if cells.str.contains(mark, literal=True).any()] or [" "]
+        if len(marks) == 1 and not cells.str.contains(marks[0] * 2, literal=True).any():
+            return cells.str.strip_chars(marks[0]).str.split(marks[0])
     objects = cells.str.contains(r"""^\[?\s*\{\s*["'][^"']*["']\s*:""").fill_null(False)
     items = cells.str.replace(r"^c\(|^character\(0\)$", "").str.extract_all(_ITEM)
     items = items.list.eval(pl.when(pl.element() != "null").then(pl.element().str.strip_chars("\"'")))
@@ -83,10 +85,8 @@ def follow_lists(cells: pl.Series, problems: Problems) -> pl.Series:
     too_many = f"a profile has more than the limit of {limits.FOLLOWS:,} follows"
     problems.add_where(lists.list.len() > limits.FOLLOWS, too_many)
     items = flat(lists)
-    if (
-        not items.str.join("").str.contains(r"""(?-u)[\x00-\x20.+'={\[]""").item()
-        and items.str.len_bytes().min() != 0
-    ):
+    joined = searchable(items.str.join(""))
+    if items.str.len_bytes().min() != 0 and not any(joined.str.contains(marks).any() for marks in _UNTIDY):
         return lists
     lists = lists.list.eval(tidy_ids(pl.element()))
     for pattern, problem, hint in (

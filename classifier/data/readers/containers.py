@@ -16,7 +16,7 @@ from classifier.errors import ClassifierError
 
 Kind = Literal["JSON Lines", "JSON", "CSV", "Parquet", "workbook"]
 
-BLOCK_BYTES = 12 << 20
+BLOCK_BYTES = 6 << 20
 _HEAD_BYTES = 1 << 20
 _BINARY: dict[bytes, Kind] = {b"PAR1": "Parquet", b"PK\x03\x04": "workbook"}
 _UNREAD = {
@@ -79,7 +79,9 @@ def open_container(source: Source, tally: Tally, looking: bool = False) -> Conta
 
 
 def _text_kind(head: bytes) -> Kind:
-    start = head.lstrip()
+    start = re.sub(
+        rb"\A(\s*(#|//|```).*\n){1,20}", b"", head
+    ).lstrip()  # a note above says nothing of the kind
     if re.match(rb"\[\s*([\[\]{\"0-9]|$)", start) and not re.match(rb"\[[0-9][^\]\n]*\][^\s]", start):
         return "JSON"
     lines = start.split(b"\n", 20)[:20]

@@ -6,6 +6,7 @@ from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 
+import numpy as np
 import polars as pl
 
 from classifier.data.readers import limits
@@ -14,6 +15,7 @@ from classifier.data.readers.tally import LINE, Tally
 from classifier.data.readers.text import Block, as_text, count_lines
 
 DELIMITERS = ",;\t|"
+_TOTAL = r"(?i)^(grand )?(total|sum)s?:?$"
 _BATCH_CELLS = 200_000
 
 csv.field_size_limit(limits.LINE_BYTES)
@@ -61,17 +63,43 @@ def table_of(rows: Sequence[Sequence[object]], names: Sequence[str]) -> pl.DataF
 
 
 def without_filler(frame: pl.DataFrame, header: Sequence[str]) -> pl.DataFrame:
-    """Blank cells as null, and without empty rows, comments or the header again."""
+    """Blank cells as null, and without empty rows, comments, a row of totals or the header again."""
     cells = [pl.nth(number) for number in range(frame.width - 1)]
     frame = frame.with_columns(pl.when(cell.str.contains(r"\S")).then(cell) for cell in cells)
+    spaced = (column for column in frame.drop(LINE) if column.str.starts_with(" ").any())
+    frame = frame.with_columns(column.str.strip_chars_start(" ") for column in spaced)
     lead = cells[0].str.strip_chars(" \ufeff")
     alone = pl.all_horizontal(True, *(cell.is_null() for cell in cells[1:]))
     again = pl.all_horizontal(
         cell.str.strip_chars(" \ufeff").eq_missing(name.strip() or None)
         for cell, name in zip(cells[:2], header[:2], strict=False)
     )
-    filler = (alone & lead.is_null()) | lead.str.starts_with("# ").fill_null(False) | again
-    return frame.filter(~filler)
+    fence = lead.str.contains("^(```|\x1a$)")  # around a pasted table; or DOS's end of file
+    last = pl.int_range(pl.len()) == pl.len() - 1
+    total = last & lead.str.contains(_TOTAL) & (last | lead.str.contains("[0-9]")).all()
+    filler = (alone & (lead.is_null() | fence)) | lead.str.starts_with("# ") | again | total
+    return frame.filter(~filler.fill_null(False))
+
+
+def _well_quoted_length(data: bytes, delimiter: str) -> int:
+    """Of the whole rows at the start of `data` in which every quote opens a cell, closes it or is doubled."""
+    end = data.rfind(b"\n") + 1
+    if b'"' not in data:
+        return end
+    array = np.frombuffer(data, np.uint8, end)
+    quotes = np.flatnonzero(array == ord('"'))
+    may_touch = np.isin(np.arange(256), list(f'"\r\n{delimiter}'.encode()))
+    opening, closing = quotes[::2], quotes[1::2]
+    strays = [
+        opening[~may_touch[array[opening - 1]]],
+        closing[~may_touch[array[closing + 1]]],
+        opening[len(closing) :],
+    ]
+    if not any(map(len, strays)):
+        return end
+    newlines = np.flatnonzero(array[: np.concatenate(strays).min()] == ord("\n"))
+    row_ends = newlines[np.searchsorted(quotes, newlines) % 2 == 0]
+    return int(row_ends[-1]) + 1 if len(row_ends) else 0
 
 
 class Splitter:
@@ -82,9 +110,6 @@ class Splitter:
         self._names = names
         self._source = source
         self._tally = tally
-        mark = f"\\x{ord(delimiter):02x}"
-        cell = rf'(?:"[^"]*(?:""[^"]*)*"|[^"\r\n{mark}]*)'
-        self._well_formed = rf"\A(?:{cell}(?:{mark}{cell}){{{len(names) - 1}}}\r?\n)*"
 
     def frames(self, blocks: Iterable[Block]) -> Iterator[pl.DataFrame]:
         rest = None
@@ -102,10 +127,7 @@ class Splitter:
     def _quickly(self, block: Block) -> tuple[pl.DataFrame | None, Block | None]:
         """The well-formed rows that start the block, and what follows them."""
         with suppress(pl.exceptions.PolarsError):
-            text = pl.Series([block.data]).cast(pl.String)
-            end = len(block.data)
-            if not text.str.contains(self._well_formed + r"\z").item():
-                end = text.str.extract(self._well_formed, 0).str.len_bytes().item()
+            end = _well_quoted_length(block.data, self._delimiter)
             data = block.data[:end]
             lines = block.lines if end == len(block.data) else count_lines(data)
             schema = dict.fromkeys(self._names, pl.String)

@@ -53,7 +53,9 @@ class Dump:
 
     def batches(self) -> Iterator[pl.DataFrame]:
         for rows in self._tables():
-            batch = self.layout.profiles(rows, [name for name in (EVENT, KEY) if name in rows.columns])
+            batch = self.layout.profiles(
+                rows, [name for name in (EVENT, KEY) if self._platform and name in rows.columns]
+            )
             details = (batch[EVENT] == DETAIL).sum() if EVENT in batch.columns else 0
             self._tally.counts.read += len(batch) - int(details)
             if len(batch):

@@ -14,6 +14,7 @@ from classifier.data.readers.delimited import DELIMITERS, Splitter, after_line, 
 from classifier.data.readers.headers import SEARCHED_ROWS, column_names, filled
 from classifier.data.readers.ids import checked_ids
 from classifier.data.readers.names import ALIASES, Names, matching, plain
+from classifier.data.readers.numbers import numbers
 from classifier.data.readers.records import record_frames
 from classifier.data.readers.tally import LINE, Problems
 from classifier.data.readers.text import Block
@@ -68,7 +69,7 @@ def edge_profiles(container: Container) -> Iterator[pl.DataFrame]:
         if "time" in given:
             edges = edges.with_columns(follow_times=cells.timed(given["time"], clock, problems))
         edges = problems.settle(edges, source, tally)
-        distinct = edges.unique(["id", "follows"], keep="last", maintain_order=True)
+        distinct = edges.group_by("id", "follows", maintain_order=True).last()
         profiles = distinct.group_by("id", maintain_order=True).all().with_columns(follows_partial=False)
         tally.counts.read += len(edges)
         tally.counts.merged += len(edges) - len(profiles)
@@ -76,10 +77,10 @@ def edge_profiles(container: Container) -> Iterator[pl.DataFrame]:
 
 
 def _weights(text: pl.Series, problems: Problems) -> pl.Series:
-    weights = text.str.strip_chars().str.replace(",", ".").cast(pl.Float32, strict=False)
-    fine = weights.is_finite().fill_null(False) | text.str.contains(MISSING).fill_null(True)
-    problems.add(text.set(fine, None), "the weight '{}' is not a number")
-    return weights.fill_nan(None)
+    weights = numbers(text)
+    fine = weights.is_not_null() | text.str.contains(MISSING).fill_null(True)
+    problems.add(text.set(fine, None), "the weight '{}' is not a plain number", "Write weights like 1200.5.")
+    return weights.cast(pl.Float32)
 
 
 def _roles(rows: pl.DataFrame, source: object, reverse: bool) -> dict[str, str]:
@@ -94,9 +95,9 @@ def _roles(rows: pl.DataFrame, source: object, reverse: bool) -> dict[str, str]:
             roles[end] = others.pop(0)
     for name in others if columns[0] == "column 1" else ():
         text = strings(rows[name]).drop_nulls()
-        numbers = text.str.replace(",", ".").cast(pl.Float64, strict=False)
-        if len(text) and not numbers.has_nulls():
-            roles.setdefault("time" if (numbers >= 1e8).all() else "weight", name)
+        values = numbers(text)
+        if 2 * values.null_count() < len(text) and not text.str.contains(r"\.\d+\.").any():
+            roles.setdefault("time" if (values >= 1e8).all() else "weight", name)
         elif len(text) and text.str.contains(r"\d[-/. ]\w+[-/., ]+\d").all():
             roles.setdefault("time", name)
     return roles | ({"follower": roles["followed"], "followed": roles["follower"]} if reverse else {})

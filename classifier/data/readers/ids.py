@@ -7,6 +7,7 @@ from classifier.errors import ClassifierError
 
 # 1.5E+18, also with a decimal comma; or too many digits for a float to have held, and a fraction.
 DAMAGED = r"^([0-9]([.,][0-9]+[eE]\+?|[eE]\+)[0-9]{1,2}|[0-9]{16,}[.,]0+)$"
+_NOT_GIVEN = ["nan", "NaN", "NA", "N/A", "#N/A", "<NA>", "null", "NULL", "None", "-"]
 DAMAGE_HINT = "Export the ids again from their source, and open that column as text in a spreadsheet."
 
 
@@ -39,5 +40,5 @@ def checked_ids(ids: pl.Series, problems: Problems, missing: str) -> pl.Series:
             (r"^[{\[]|[\x00\n]", "{} is not an id", ""),
         ):
             problems.add(ids.set(~ids.str.contains(pattern).fill_null(False), None), problem, hint)
-    problems.add_where(ids.is_null(), missing)
+    problems.add_where(ids.is_null() | ids.is_in(_NOT_GIVEN), missing)
     return ids

@@ -1,54 +1,63 @@
 """JSON Lines a block at a time. Only lines near one that polars refuses or would misread go slowly."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 import orjson
 import polars as pl
 from polars.exceptions import PolarsError
 
 from classifier.data.readers import limits
+from classifier.data.readers.columnar import searchable
 from classifier.data.readers.names import ALIASES, POST_TEXT, Names, matching
 from classifier.data.readers.records import line_records, record_frames
 from classifier.data.readers.tally import LINE, Tally
 from classifier.data.readers.text import Block, halves
+from classifier.kernels import in_threads
 
 _SMALL_BLOCK = 1 << 20
 _MAX_CELLS = 8_000_000
 # Each pattern holds a rare literal, so it is searched for at the speed of memory.
 _SLOW_IF = (
-    r"[0-9][eE]\+?[1-9][0-9]\s*[,\]}]",  # polars would write 1.5e18 out in digits, as if it were exact
-    r"[0-9]{16}\.[0-9]+\s*[,\]}]",
+    r"(?-u)[0-9][eE]\+?[1-9][0-9]\s*[,\]}]",  # polars would write 1.5e18 out in digits, as if it were exact
+    r"(?-u)[0-9]{16}\.[0-9]+\s*[,\]}]",
     r"\[\[\[\[",
 )
 
 
 def json_line_frames(
-    blocks: Iterable[Block], names: Names, wanted: Collection[str], source: object, tally: Tally
+    blocks: Iterator[Block], names: Names, wanted: Collection[str], source: object, tally: Tally
 ) -> Iterator[pl.DataFrame]:
-    for block in blocks:
-        frame = None
+    def attempt(block: Block) -> pl.DataFrame | Block:
         with suppress(PolarsError, orjson.JSONDecodeError):
-            frame = _parse(block, names, wanted)
-        if frame is not None:
-            yield frame
-        elif len(block.data) > _SMALL_BLOCK and len(parts := halves(block)) > 1:
-            yield from json_line_frames(parts, names, wanted, source, tally)
-        else:
-            yield from record_frames(line_records([block], source, tally), names, source, tally)
+            if (frame := _parse(block, names, wanted)) is not None:
+                return frame
+        return block
+
+    def finish(attempts: Iterable[pl.DataFrame | Block]) -> Iterator[pl.DataFrame]:
+        for result in attempts:
+            if isinstance(result, pl.DataFrame):
+                yield result
+            elif len(result.data) > _SMALL_BLOCK and len(parts := halves(result)) > 1:
+                yield from finish(map(attempt, parts))
+            else:
+                yield from record_frames(line_records([result], source, tally), names, source, tally)
+
+    yield from finish(map(attempt, islice(blocks, 1)))  # a look at the start reads nothing ahead
+    yield from finish(in_threads(attempt, blocks))
 
 
 def _parse(block: Block, names: Names, wanted: Collection[str]) -> pl.DataFrame | None:
     data = block.data
     if len(data) > limits.VALUES_A_LINE * (block.lines + 1) or len(data) > limits.LINE_BYTES // 4:
         return None
-    text = pl.Series([data]).cast(pl.String)
+    text = searchable(pl.Series([data]).cast(pl.String))
     keys = _keys(text)
     if (
         len(keys) > limits.COLUMNS
         or len(keys) * block.lines > _MAX_CELLS
-        or any(text.str.contains(pattern).item() for pattern in _SLOW_IF)
+        or any(text.str.contains(pattern).any() for pattern in _SLOW_IF)
         or any("." in column and column not in keys for column in names.mapping.values())
     ):
         return None
@@ -58,13 +67,14 @@ def _parse(block: Block, names: Names, wanted: Collection[str]) -> pl.DataFrame 
     }
     post = pl.Struct(dict.fromkeys(matching(keys, (*POST_TEXT, *ALIASES["time"])) or ["text"], pl.String))
     posts = [key for key in names.columns_for("posts", schema) if key in lists]
-    objects = {key: pl.List(post) for key in posts if not _starts(text, key, r'\[\s*"')}
+    objects = {key: pl.List(post) for key in posts if not _starts(text, key, r'\[[ \t]*"')}
     try:
         frame = pl.read_ndjson(data, schema=schema | objects)
     except pl.exceptions.SchemaError:
         frame = pl.read_ndjson(data, schema=schema)
     if not schema or frame.is_empty():
         return None
+    frame = frame.rechunk()
     mixed = [
         _both_kinds(frame[key], post, data, text) for key in posts if frame[key].dtype == pl.List(pl.String)
     ]
@@ -73,7 +83,7 @@ def _parse(block: Block, names: Names, wanted: Collection[str]) -> pl.DataFrame 
 
 def _keys(text: pl.Series) -> list[str]:
     """Every key in the block, at any depth. Those of inner objects come out as empty columns."""
-    spaced = text.str.contains(r'"[ \t]+:').item()
+    spaced = any(text.str.contains(gap, literal=True).any() for gap in ('" :', "  :", "\t:"))
     found = text.str.extract_all(r'[^"]*"[ \t]*:' if spaced else '[^"]*":').explode(empty_as_null=False)
     keys = (key.rpartition('"')[0] for key in found.unique(maintain_order=True).head(limits.COLUMNS + 1))
     return [
@@ -82,8 +92,8 @@ def _keys(text: pl.Series) -> list[str]:
 
 
 def _starts(text: pl.Series, key: str, pattern: str) -> bool:
-    name = pl.escape_regex(key) if re.fullmatch(r"[\w .-]+", key, re.ASCII) else '[^"]*'
-    return bool(text.str.contains(rf'"{name}"\s*:\s*{pattern}').item())
+    name = pl.escape_regex(key) if key.isascii() else '[^"]*'  # others may be written with escapes
+    return text.str.contains(rf'{name}"[ \t]*:[ \t]*{pattern}').any()
 
 
 def _both_kinds(posts: pl.Series, post: pl.Struct, data: bytes, text: pl.Series) -> pl.Series:
@@ -92,7 +102,7 @@ def _both_kinds(posts: pl.Series, post: pl.Struct, data: bytes, text: pl.Series)
     if not posts.list.eval(is_object).list.any().any():
         return posts
     name = post.fields[0].name
-    if not text.str.contains("\\\\", literal=True).item():
+    if not text.str.contains("\\\\", literal=True).any():
         with suppress(PolarsError):
             decoded = pl.when(is_object).then(pl.element()).str.json_decode(post)
             words = pl.when(is_object).then(decoded.struct[name]).otherwise(pl.element()).alias(name)

@@ -10,6 +10,7 @@ from classifier.data.readers import cells
 from classifier.data.readers.columnar import strings
 from classifier.data.readers.ids import checked_ids
 from classifier.data.readers.names import ALIASES, Names, plain
+from classifier.data.readers.numbers import numbers
 from classifier.data.readers.records import dump
 from classifier.data.readers.tally import LINE, Problems, Tally
 from classifier.data.readers.times import Clock
@@ -51,7 +52,8 @@ class Layout:
         ):
             made |= self._follows(chosen, problems)
         if "followers" in self._wanted and chosen["followers"]:
-            made["followers"] = _first([_count(strings(column)) for column in chosen["followers"]])
+            counts = [numbers(strings(column), whole=True) for column in chosen["followers"]]
+            made["followers"] = _first(counts).cast(pl.Int64, strict=False)
         if "fields" in self._wanted:
             used = {names[0] for role, names in roles.items() if names} | set(roles["id"])
             made["fields"] = _fields(
@@ -95,8 +97,9 @@ class Layout:
                 if role == "handle":
                     self._tally.counts.remarks["files with no id column, where handles serve as ids"] += 1
                 return role
+        found = ", ".join(name[:40] for name in columns[:12]) or "none"
         raise ClassifierError(
-            f"{self._source} has no id column. Its columns are: {', '.join(name[:40] for name in columns[:12])}.",
+            f"{self._source} has no id column. Its columns are: {found}.",
             "Name it with --map id=COLUMN. An edge list goes after --edges.",
         )
 
@@ -148,8 +151,8 @@ class Layout:
                 if role == "follow_times":
                     values = cells.timed(items, self._clock, problems, lists)
                 else:
-                    values = items.cast(pl.Float32, strict=False)
-                    unread = cells.regroup(items.is_not_null() & ~values.is_finite().fill_null(False), lists)
+                    values = numbers(items)
+                    unread = cells.regroup(items.is_not_null() & values.is_null(), lists)
                     problems.add_where(unread.list.any(), "a follow's weight is not a number")
                 uneven = lists.is_not_null() & lists.list.len().ne_missing(follows.list.len())
                 problems.add_where(uneven, f"{role} must have one value for each follow")
@@ -167,19 +170,12 @@ def _first(columns: list[pl.Series]) -> pl.Series:
     return columns[0] if len(columns) == 1 else pl.select(pl.coalesce(columns)).to_series()
 
 
-def _count(text: pl.Series) -> pl.Series:
-    """12345, 12,345, 12.345 or 12345.0; null for anything else."""
-    digits = text.str.strip_chars().str.replace(r"[.,]0{1,2}$", "")
-    grouped = digits.str.contains(r"^\d{1,3}([.,'\s]\d{3})+$").fill_null(False)
-    return digits.str.replace_all(r"\D", "").zip_with(grouped, digits).cast(pl.Int64, strict=False)
-
-
 def _fields(extras: list[pl.Series], stored: list[pl.Series], height: int) -> pl.Series:
     """A JSON object of strings, without empty ones. `stored` columns already hold such an object."""
     entries = [_stored_entries(strings(column)) for column in stored[:1]]
     for column in sorted(extras, key=lambda column: column.name):
         if column.null_count() < height:
-            text = strings(column)
+            text = strings(column).str.strip_chars()
             entry = (
                 pl.struct(v=pl.lit(text)).struct.json_encode().str.slice(len('{"v"')).str.strip_suffix("}")
             )

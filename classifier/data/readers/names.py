@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 from classifier.errors import ClassifierError
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name without case, spaces or punctuation: "Screen Name" and screen_name are one."""
     return re.sub(r"[\W_]+", "", name.casefold())

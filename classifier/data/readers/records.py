@@ -145,7 +145,7 @@ def record_frames(
     records: Iterable[Numbered], names: Names, source: object, tally: Tally
 ) -> Iterator[pl.DataFrame]:
     """Records as tables of strings, in which a list is JSON text as it is in a CSV cell."""
-    rows: list[bytes] = []
+    rows: list[tuple[int, bytes]] = []
     keys: dict[str, None] = {}
     lists: set[str] = set()
     size = 0
@@ -167,8 +167,8 @@ def record_frames(
         record |= {
             key: dump(record[key]).decode() for key in lists if isinstance(record.get(key), list | dict)
         }
-        rows.append(dump({**record, LINE: line}))
-        size += len(rows[-1])
+        rows.append((line, dump(record)))
+        size += len(rows[-1][1])
         if len(rows) >= _BATCH_ROWS or size > _BATCH_BYTES or len(keys) > limits.COLUMNS:
             yield _frame(rows, keys)
             rows, keys, size = [], {}, 0
@@ -176,9 +176,10 @@ def record_frames(
         yield _frame(rows, keys)
 
 
-def _frame(rows: list[bytes], keys: Iterable[str]) -> pl.DataFrame:
-    schema = {orjson.loads(dump(key)): pl.String for key in keys}
-    return pl.read_ndjson(b"\n".join(rows), schema={**schema, LINE: pl.Int64})
+def _frame(rows: list[tuple[int, bytes]], keys: Iterable[str]) -> pl.DataFrame:
+    lines, records = zip(*rows, strict=True)
+    schema = {orjson.loads(dump(key)): pl.String for key in (*keys, LINE)}
+    return pl.read_ndjson(b"\n".join(records), schema=schema).with_columns(pl.Series(LINE, lines))
 
 
 def _dig(record: Any, path: str) -> Any:

@@ -135,15 +135,18 @@ def _unpacking(packing: str, stored: IO[bytes]) -> tuple[Iterator[bytes], type[E
     if packing == "gzip":
         from isal import igzip_lib
 
-        return _gunzip(stored), igzip_lib.IsalError
+        return _gunzip(stored), igzip_lib.IsalError  # type: ignore[return-value]
     error: type[Exception] = OSError
     if packing == "zstd":
-        zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
-        long_range = {zstd.DecompressionParameter.window_log_max: 31}  # as public dumps are packed
-        stream, error = zstd.ZstdFile(stored, options=long_range), zstd.ZstdError
+        long_range = {zstd().DecompressionParameter.window_log_max: 31}  # as public dumps are packed
+        stream, error = zstd().ZstdFile(stored, options=long_range), zstd().ZstdError
     else:
         stream = bz2.BZ2File(stored) if packing == "bzip2" else lzma.LZMAFile(stored)  # noqa: SIM115
     return iter(partial(stream.read1, _PIECE), b""), error
+
+
+def zstd() -> Any:
+    return import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 
 
 def _gunzip(stored: IO[bytes]) -> Iterator[bytes]:

@@ -91,7 +91,7 @@ class Staging:
 
 
 def _staged(batch: pl.DataFrame, start: int) -> pl.DataFrame:
-    schema = {**PROFILE, EVENT: pl.String, KEY: pl.String}
+    schema = {**PROFILE, EVENT: pl.String(), KEY: pl.String()}
     return batch.select(
         *(
             pl.col(name) if name in batch.columns else pl.lit(None, dtype).alias(name)

@@ -12,6 +12,7 @@ from classifier.data.readers.sources import BrokenArchiveError
 from classifier.data.readers.tally import Tally
 from classifier.errors import ClassifierError
 
+_CACHE_BYTES = 1 << 18
 CUT_SHORT = "the compressed file is cut short or damaged here"
 # Left to itself, the detector takes "café" for Urdu. Western comes first: it wins when plausible.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
@@ -37,8 +38,8 @@ def utf8_pieces(pieces: Iterable[bytes], source: object, tally: Tally) -> Iterat
             piece = decoder.decode(piece).encode(errors="replace")
         if number == 0:
             piece = piece.removeprefix(codecs.BOM_UTF8)
-            old_mac = b"\n" not in piece and b"\r" in piece
-        yield piece.replace(b"\r", b"\n") if old_mac else piece
+            old_mac = re.match(rb"[^\r\n]*\r+[^\r\n]", piece[:_CACHE_BYTES]) is not None
+        yield piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if old_mac else piece
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:
@@ -80,7 +81,10 @@ def as_text(data: bytes, tally: Tally) -> str:
 
 
 def count_lines(data: bytes) -> int:
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10))
+    """Several times faster than `bytes.count`."""
+    array = np.frombuffer(data, np.uint8)
+    steps = range(0, len(array), _CACHE_BYTES)
+    return sum(int(np.count_nonzero(array[start : start + _CACHE_BYTES] == 10)) for start in steps)
 
 
 def line_blocks(pieces: Iterable[bytes], size: int, source: object, tally: Tally) -> Iterator[Block]:

@@ -42,8 +42,9 @@ class Clock:
     def _numbers(self, text: pl.Series) -> pl.Series:
         """Seconds to nanoseconds since 1970, told apart by size; or a spreadsheet's count of days."""
         number = pl.lit(text).str.replace(",", ".").cast(pl.Float64, strict=False)
+        seconds_of_days = ((number - _EXCEL_EPOCH_DAYS) * 86_400).round()
         micros = (
-            pl.when(number.is_between(20_000, 80_000)).then(((number - _EXCEL_EPOCH_DAYS) * 86_400).round() * 1e6)
+            pl.when(number.is_between(20_000, 80_000)).then(seconds_of_days * 1e6)
             .when(number.is_between(1e8, 1e11)).then(number * 1e6)
             .when(number.is_between(1e11, 1e14)).then(number * 1e3)
             .when(number.is_between(1e14, 1e17)).then(number)
