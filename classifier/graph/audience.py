@@ -66,7 +66,7 @@ def _shared_interests(index: GraphIndex, terms: Terms, maps: list[InterestMap]) 
         )
     offsets = np.cumsum([0, *map(len, columns)])
     holds = compact(csr_matrix((np.concatenate(values), np.concatenate(columns), offsets)))[0]
-    labels = louvain(holds, bipartite=True)
+    labels = louvain(holds, resolution=0.6, bipartite=True)
 
     holders = (
         pl.DataFrame({"label": labels, "owner": owners}).group_by("label").agg(pl.col("owner").n_unique())

@@ -13,7 +13,7 @@ from classifier.graph.sparse import FOLLOWS, Floats, Graph, Nodes
 
 _LIKELY = 110
 _POPULAR = 15
-_MOST_EXAMPLES = 24_000
+_MOST_EXAMPLES = 12_000
 _FEWEST_EXAMPLES = 100
 _RIVALS = 40  # of a shortlist, kept to train on
 
@@ -46,7 +46,7 @@ def _examples(graph: Graph) -> tuple[Nodes, Nodes]:
     random = np.random.default_rng(0)
     degrees = graph.degrees(FOLLOWS)
     chances = np.minimum(degrees, 15) * (degrees >= 2)
-    count = min(_MOST_EXAMPLES, int(chances.sum()) // 4)
+    count = min(_MOST_EXAMPLES, int(chances.sum()) // 3)
     people = np.searchsorted(np.cumsum(chances), random.integers(max(chances.sum(), 1), size=count), "right")
     return people, graph.draw(people, FOLLOWS, random)
 

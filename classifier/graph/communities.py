@@ -1,5 +1,8 @@
 """Finding the groups among the accounts that one person follows."""
 
+import ctypes
+import sys
+
 import numpy as np
 from scipy.sparse import csr_matrix, triu
 
@@ -110,6 +113,8 @@ def _partition(weights: csr_matrix, method: str, resolution: float) -> Nodes:
     if method == "leiden":
         from sknetwork.clustering import Leiden
 
+        # Its refinement draws from the C library's generator, which `random_state` does not reach.
+        ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).srand(0)
         return Leiden(resolution, random_state=0, return_probs=False, return_aggregate=False).fit_predict(
             weights
         )

@@ -13,6 +13,7 @@ from classifier.data.schema import TIME
 from classifier.graph.sparse import DAY, UNDATED, Graph
 from classifier.store.pool import Pool
 
+_BATCH_EDGES = 4_000_000
 _HALF_LIFE_DAYS = 365
 _EXTRAS = {"follow_weights": pl.Float32(), "follow_times": TIME}
 
@@ -31,18 +32,13 @@ def read_accounts(pool: Pool) -> pl.DataFrame:
 
 def read_follows(pool: Pool, ids: pl.Series, least_weight: float | None = None) -> Graph:
     """An edge's weight is the one given, halved for each year that it is older than the newest edge."""
-    node = pl.Enum(ids)
     has = pool.scan().select(pl.col(*_EXTRAS).is_not_null().any()).collect()
     extras = [name for name in has.columns if has[name].item()]
-    frames = []
-    for chunk in _numbered(pool, ["follows", *extras]):
-        count = pl.col("follows").list.len()
-        filled = (pl.col(name).fill_null(pl.lit(None, _EXTRAS[name]).repeat_by(count)) for name in extras)
-        edges = chunk.filter(count > 0).select("source", "follows", *filled).explode("follows", *extras)
-        target = pl.col("follows").cast(node).to_physical().cast(pl.Int32)
-        frames.append(edges.select("source", target.alias("target"), *extras).drop_nulls("target"))
-    edges = pl.concat(frames, rechunk=True)
-    del frames
+    nodes = ids.to_frame("follows").with_row_index("target").cast({"target": pl.Int32})
+    # Each join hashes every id again, so it must have at least as many edges to be worth it.
+    batches = _follow_batches(pool, extras, least=max(_BATCH_EDGES, len(ids)))
+    numbered = (batch.join(nodes, on="follows", maintain_order="left").drop("follows") for batch in batches)
+    edges = pl.concat(numbered, rechunk=True)
     weight = pl.lit(1.0)
     if "follow_weights" in extras:
         weight = pl.col("follow_weights").fill_nan(None).fill_null(1.0).clip(1e-6, 1e12)
@@ -53,6 +49,18 @@ def read_follows(pool: Pool, ids: pl.Series, least_weight: float | None = None) 
         age = (pl.col("time").max() - pl.col("time")) / (_HALF_LIFE_DAYS * DAY)
         weight = weight * pl.lit(0.5).pow(age.fill_null(age.median()).fill_null(0).clip(0, 30))
     return _graph(len(ids), edges.with_columns(weight=weight) if extras else edges)
+
+
+def _follow_batches(pool: Pool, extras: list[str], least: int) -> Iterator[pl.DataFrame]:
+    count = pl.col("follows").list.len()
+    filled = [pl.col(name).fill_null(pl.lit(None, _EXTRAS[name]).repeat_by(count)) for name in extras]
+    held: list[pl.DataFrame] = []
+    for chunk in _numbered(pool, ["follows", *extras]):
+        if sum(map(len, held)) >= least:
+            yield pl.concat(held)
+            held = []
+        held.append(chunk.filter(count > 0).select("source", "follows", *filled).explode("follows", *extras))
+    yield pl.concat(held)
 
 
 def read_hashtags(pool: Pool) -> tuple[Graph, pl.Series]:
@@ -82,7 +90,7 @@ def read_mentions(pool: Pool, accounts: pl.DataFrame, threshold: int) -> Graph:
 
 def comparable_name(name: pl.Expr) -> pl.Expr:
     """A handle or hashtag as the tokeniser gives it."""
-    return tokens.normalised(name).str.strip_chars().str.strip_chars_start("@#")
+    return tokens.normalised(name).str.to_lowercase().str.strip_chars().str.strip_chars_start("@#")
 
 
 def _numbered(pool: Pool, columns: list[str]) -> Iterator[pl.DataFrame]:

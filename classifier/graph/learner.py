@@ -16,7 +16,7 @@ from classifier.graph.cache import Parts
 from classifier.graph.sparse import Floats, Nodes
 
 _HIDDEN = (64, 32)
-_RATE = 4e-3
+_RATE = 3e-3
 _DECAY = 0.05
 
 

@@ -13,7 +13,7 @@ from classifier.graph.batches import in_batches
 from classifier.graph.cache import Parts
 from classifier.graph.learner import Network, fit_classifier
 from classifier.graph.pairs import pair_features
-from classifier.graph.sparse import Floats, Nodes
+from classifier.graph.sparse import Floats, Graph, Nodes
 from classifier.graph.tie_pairs import Pairs, TieData
 
 FEWEST_PAIRS = 40
@@ -25,6 +25,7 @@ class TieModel:
     data: TieData
     tastes: Parts | None  # factors of who used which hashtag
     hashtags_only: bool
+    follows: Graph | None = None  # more evidence, where the ties come from a thinner graph
 
     def examples(self) -> tuple[Pairs, Pairs]:
         """Pairs that share a hashtag, and pairs that share none."""
@@ -68,7 +69,7 @@ class TieModel:
             if self.tastes:
                 parts.append(shared_tags.taste_features(tags, self.tastes, first, second, common[rows]))
             if not self.hashtags_only:
-                parts.append(pair_features(graph, first, second))
+                parts += [pair_features(each, first, second) for each in (graph, self.follows) if each]
             return np.concatenate(parts, axis=1, dtype=np.float32)
 
         def both_ways(rows: slice) -> Floats:

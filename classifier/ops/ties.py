@@ -82,4 +82,5 @@ def _model(index: GraphIndex, graph: str, threshold: int, hashtags_only: bool) -
     if not len(tags.names):
         progress.note("This pool has no hashtags, so ties are predicted from the graph alone.")
     tastes = index.cache.get("tastes", lambda: factors.fit(tags.graph)) if len(tags.names) else None
-    return TieModel(TieData(network, side, tags), tastes, hashtags_only)
+    follows = None if network is index.follows else index.follows
+    return TieModel(TieData(network, side, tags), tastes, hashtags_only, follows)

@@ -26,11 +26,14 @@ def _study(study: TieStudy) -> list[Part]:
     bands = study.by_smallest_size
 
     def draw(axes: "Axes") -> None:
+        from matplotlib.ticker import LogLocator
+
         seen = [band for band in bands if band.probability > 0]
         axes.plot([(band.low * band.high) ** 0.5 for band in seen], [band.probability for band in seen], "o-")
         axes.set(xlabel="users of the smallest shared hashtag", ylabel="share of pairs tied")
         if seen:
             axes.set(xscale="log", yscale="log")
+            axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
 
     return [
         f"Cross-validated on {study.pairs:,} pairs that share a hashtag. "
