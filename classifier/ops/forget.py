@@ -71,15 +71,24 @@ def forget(
         with space.label_log() as log:
             answers = log.forget(asked.to_list())
         pool = space.pool()
+        # Models first: their profiles say which tokens to blank, and a second run must still find them.
+        stale, failures = _erase_from_models(space, asked.to_list(), pool.take(asked))
         with changing(pool) as writer:
             writer.rewrite(erase)
         sweep(pool.folder)
-        stale = _erase_from_models(space, asked.to_list())
+    if failures:
+        raise ClassifierError(
+            f"The accounts were erased from everything except these models. {' '.join(failures)}",
+            "Delete those folders, or train them again.",
+        )
     unknown = [id_ for id_ in asked if id_ not in found]
     return Erased(len(asked), len(pool) - len(writer), sum(follows), answers, unknown, stale)
 
 
-def _erase_from_models(space: Workspace, ids: list[str]) -> list[str]:
+def _erase_from_models(
+    space: Workspace, ids: list[str], profiles: pl.DataFrame
+) -> tuple[list[str], list[str]]:
+    """The labels of stale models, and what went wrong with any that cannot be loaded."""
     tidy_models(space)
     stale, failures = [], []
     for folder in model_folders(space):
@@ -87,17 +96,12 @@ def _erase_from_models(space: Workspace, ids: list[str]) -> list[str]:
         from classifier.scoring.folder import read_manifest
 
         try:
-            erase_from_model(folder, ids)
+            erase_from_model(folder, ids, profiles)
             if (manifest := read_manifest(folder))["stale"]:
                 stale.append(manifest["label"])
         except ClassifierError as error:
             failures.append(f"{folder}: {error.message}")
-    if failures:
-        raise ClassifierError(
-            f"The accounts were erased from everything except these models. {' '.join(failures)}",
-            "Delete those folders, or train them again.",
-        )
-    return stale
+    return stale, failures
 
 
 def _resolve(given: Iterable[PathLike | int], ids_file: PathLike | None) -> pl.Series:

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -83,7 +84,11 @@ def peak_memory(tmp_path):
 
     def run(*words):
         done = subprocess.run(
-            [sys.executable, "-c", code, *words], cwd=tmp_path, capture_output=True, text=True
+            [sys.executable, "-c", code, *words],
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+            env=os.environ | {"CLASSIFIER_THREADS": "2", "POLARS_MAX_THREADS": "2"},
         )
         return done.stderr, int(done.stdout.split()[-1]) >> 10
 

@@ -122,3 +122,8 @@ def test_damaged_samples_are_read_or_refused_clearly(formats, tmp_path):
     samples, rng = fuzz["samples"](formats), random.Random(0)
     outcomes = {fuzz["trial"](samples, rng, tmp_path) for _ in range(150)}
     assert outcomes == {"read", "refused"}
+
+
+def test_a_long_table_cut_in_its_last_row(read, save):
+    with pytest.raises(ClassifierError, match="line 202: the file ends in the middle"):
+        read(save("p.csv", "id,bio,follows\n" + "".join(f"{n},x,1 2\n" for n in range(200)) + "200,cut he"))

@@ -1,5 +1,7 @@
 """A forgotten person leaves no byte behind and does not come back."""
 
+import shutil
+
 import polars as pl
 import pytest
 
@@ -73,3 +75,27 @@ def test_slips_erase_nothing(save, tmp_path):
     assert forget(save("ids.txt", "1\n"), workspace=tmp_path).profiles == 1
     assert forget(ids_file=dump, workspace=tmp_path).profiles == 1
     assert status(workspace=tmp_path).profiles == 0
+
+
+def test_a_trained_model_loses_the_account_and_goes_stale(cli, tmp_path):
+    star, bio = "7700000000000000077", "zyxwvut quokkaherder"
+    crowd = [
+        {
+            "id": str(n),
+            "bio": f"likes {'tea' if n % 2 else 'rum'} a lot",
+            "follows": [star, f"club{n % 2}", f"town{n % 5}"],
+        }
+        for n in range(120)
+    ]
+    ingest(pl.DataFrame([*crowd, {"id": star, "bio": bio, "follows": ["club0"]}]), workspace=tmp_path)
+    labels = pl.DataFrame({"id": [star, *map(str, range(60))], "drink": ["rum", *["rum", "tea"] * 30]})
+    import_labels(labels, label="drink", workspace=tmp_path)
+    cli("train", "--label", "drink")
+    shutil.copytree(tmp_path / "models/drink", tmp_path / "models/.partial-0-drink")
+    assert holders(tmp_path / "models/drink", star)
+    assert status(workspace=tmp_path).topics
+
+    assert forget(star, workspace=tmp_path).stale_models == ["drink"]
+    assert holders(tmp_path, star, *bio.split()) == []
+    assert [model.stale for model in status(workspace=tmp_path).models] == [True]
+    assert "train --label drink" in cli("status").err

@@ -234,3 +234,24 @@ def test_clean_json_lines_need_no_heavy_import(save):
         "print(*{'pandas', 'pyarrow', 'charset_normalizer', 'openpyxl', 'dateutil'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, path]).strip() == b""
+
+
+def test_a_column_may_have_any_name(read, save):
+    fields = {"*": "1", "^a.*$": "2", 'a"b': "3", "é": "4"}
+    for source in (save("p.jsonl", [{"id": 1, **fields}]), save("p.csv", 'id,*,^a.*$,"a""b",é\n1,1,2,3,4\n')):
+        assert read(source)[0]["fields"] == fields
+
+
+def test_a_flagged_retweet_is_left_out(read, save):
+    assert read(save("t.csv", "userid,tweet_text,is_retweet\n1,theirs,True\n1,mine,False\n"))[0]["posts"] == [
+        "mine"
+    ]
+
+
+def test_memory_does_not_grow_with_the_dump(save, peak_memory):
+    tail = json.dumps({"bio": "a b c", "follows": [str(10**17 + n) for n in range(80)]})[1:]
+    peaks = []
+    for count in (40_000, 160_000):
+        path = save("p.jsonl", "".join(f'{{"id": {n}, {tail}\n' for n in range(count)))
+        peaks.append(peak_memory("ingest", path, "-w", str(count))[1])
+    assert peaks[1] - peaks[0] < 120  # the larger file holds 200 MB more

@@ -254,3 +254,12 @@ def test_a_small_table_keeps_its_lines(save):
 )
 def test_lists_of_values(save, text):
     assert read_values(save("ids.txt", text, "utf-8-sig")) == ["1", "2"]
+
+
+def test_a_listed_value_may_look_like_a_header(save):
+    assert read_values(save("tags.txt", "soil\ntags\nid\n")) == ["soil", "tags", "id"]
+
+
+def test_a_title_may_hold_a_column_name(read, save):
+    assert read(save("p.csv", "Sample with id, bio\nid,bio\n1,x\n"))[0]["bio"] == "x"
+    assert read((), edges=[save("e.txt", "Who follows whom, May\nada bob\nbob cy\n")])[0]["id"] == "ada"

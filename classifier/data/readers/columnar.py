@@ -6,7 +6,7 @@ from typing import IO, Any
 import polars as pl
 
 from classifier.data.readers import limits
-from classifier.data.readers.names import Names
+from classifier.data.readers.names import Names, usable
 from classifier.data.readers.records import record_frames
 from classifier.data.readers.tally import LINE, Tally
 from classifier.errors import ClassifierError
@@ -81,7 +81,7 @@ def _exact(value: Any) -> Any:
 
 
 def _numbered(frame: pl.DataFrame, line: int) -> pl.DataFrame:
-    return frame.with_columns(pl.int_range(line, line + len(frame), eager=True).alias(LINE))
+    return frame.rename(usable).with_columns(pl.int_range(line, line + len(frame), eager=True).alias(LINE))
 
 
 def strings(values: pl.Series) -> pl.Series:

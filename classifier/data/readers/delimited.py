@@ -154,7 +154,7 @@ class Splitter:
             if cells is None and position + height > len(lines) and not last:
                 rest = Block(line, "".join(lines[position:]).encode(), block.lines - position)
                 break
-            problem = self._problem(cells, lines[position])
+            problem = self._problem(cells, lines[position], line)
             if problem and (bare := self._unquoted(lines[position])) and len(bare) == width:
                 cells, height, problem = bare, 1, ""
             if problem or cells is None:
@@ -190,13 +190,16 @@ class Splitter:
         cells = line.rstrip("\n").split(self._delimiter, len(self._names))
         return [re.sub(r'^\s*"([^"]*)"\s*$', r"\1", cell) for cell in cells]
 
-    def _problem(self, cells: list[str] | None, line: str) -> str:
+    def _problem(self, cells: list[str] | None, line: str, number: int) -> str:
         width = len(self._names)
         if cells is None:
             too_many = line.count(self._delimiter) > limits.VALUES_A_LINE
             return limits.TOO_MANY_VALUES if too_many else "a quoted cell does not end properly"
         if line.startswith("# "):
             return ""
+        # Someone typing a short table may leave out empty cells. A program writing a long one would not.
+        if 2 < width > len(cells) and "\n" not in line and number > SEARCHED_ROWS and filled(cells):
+            return "the file ends in the middle of a row"
         if filled(cells[width:]):
             return f"this row has {len(cells)} cells, but the table has {width} columns"
         return ""

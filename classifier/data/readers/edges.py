@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
@@ -160,6 +161,8 @@ def _without_comments(block: Block) -> Block:
 
 def _single_spaced(block: Block) -> Block:
     data = block.data.replace(b"\t", b" ").replace(b"\r", b"")
+    if b":" in data:
+        data = re.sub(rb"(-\d\d) (?=\d\d:\d\d)", rb"\1T", data)  # a date and its time are one cell
     if data.startswith(b" ") or any(gap in data for gap in (b"  ", b" \n", b"\n ")):
         data = re.sub(rb"(?m)^ +| +$| +(?= )", b"", re.sub(rb"  +", b" ", data))
     return block._replace(data=data)
@@ -168,11 +171,9 @@ def _single_spaced(block: Block) -> Block:
 def _start(head: Sequence[Sequence[str]], source: object) -> tuple[int, list[str]]:
     """How many rows come before the first edge, and the names of the columns."""
     rows = [(number, [cell.strip() for cell in row]) for number, row in enumerate(head) if filled(row)]
-    numeric = [
-        number
-        for number, row in rows
-        if filled(row) > 1 and all(map(_NUMBER.fullmatch, [cell for cell in row if cell][:2]))
-    ]
+    widths = Counter(filled(row) for _, row in rows if filled(row) > 1)
+    usual = widths.most_common(1)[0][0] if widths else 2
+    numeric = [number for number, row in rows if _has_numeric_ends(row, usual)]
     first_numeric = numeric[0] if numeric else len(head)
     for number, row in rows:
         ends = [
@@ -184,13 +185,15 @@ def _start(head: Sequence[Sequence[str]], source: object) -> tuple[int, list[str
             return number + 1, column_names(row, source, number + 1)
     above = [row for number, row in rows if number < first_numeric]
     # Rows of words above rows of numbers are a title or a header. Among other words they are edges.
+    titled = numeric and len(above) + len(numeric) == len(rows) and len(above) <= max(len(numeric), 3)
     start = (
-        first_numeric
-        if numeric and len(above) + len(numeric) == len(rows) and len(above) <= max(len(numeric), 3)
-        else 0
+        first_numeric if titled else next((number for number, row in rows if 1 < filled(row) <= usual + 1), 0)
     )
-    body = [row for number, row in rows if number >= start and filled(row) > 1]
-    start = next((number for number, row in rows if number >= start and filled(row) > 1), start)
-    width = max((len(row) for row in body), default=2)
-    header = above[-1] if start and above and len(above[-1]) == width else [""] * width
+    width = max((len(row) for number, row in rows if number >= start and filled(row) > 1), default=2)
+    header = above[-1] if titled and above and len(above[-1]) == width else [""] * width
     return start, column_names(header, source, start)
+
+
+def _has_numeric_ends(row: Sequence[str], usual_width: int) -> bool:
+    ends = [bool(_NUMBER.fullmatch(cell)) for cell in row if cell][:2]
+    return ends == [True, True] or (any(ends) and filled(row) == usual_width)

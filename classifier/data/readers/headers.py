@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from classifier.data.readers import limits
-from classifier.data.readers.names import plain
+from classifier.data.readers.names import plain, usable
 from classifier.data.readers.tally import LINE
 from classifier.errors import ClassifierError
 
@@ -23,17 +23,15 @@ def find_header(rows: Sequence[Sequence[str]], known: Collection[str]) -> tuple[
     """How sure it is, comparable between delimiters or sheets, and the header's position."""
     widths = Counter(len(row) for row in rows if filled(row) and not is_comment(row))
     usual = widths.most_common(1)[0][0] if widths else 0
-    named = [
-        (number, row)
+    # A title may hold a known name too, but it has fewer of them, or stands alone.
+    scores = [
+        (filled(row) > 1 and not is_comment(row), count, -number)
         for number, row in enumerate(rows)
-        if any(len(cell) < 100 and plain(cell) in known for cell in row)
+        if (count := len({plain(cell) for cell in row if len(cell) < 100}.intersection(known)))
     ]
-    if named:
-        # A title such as "Following" is a known name too, but stands alone above a wider header.
-        number, row = next(
-            (pair for pair in named if filled(pair[1]) > 1 and not is_comment(pair[1])), named[0]
-        )
-        return (2, len(row)), number
+    if scores:
+        number = -max(scores)[2]
+        return (2, len(rows[number])), number
     for number, row in enumerate(rows):
         if filled(row) > 1 and len(row) >= usual and not is_comment(row):
             return (1, len(row) if usual > 1 else 0), number
@@ -46,7 +44,7 @@ def column_names(header: Sequence[str], source: object, line: int) -> list[str]:
         raise ClassifierError(f"{source}, line {line}: {limits.TOO_WIDE}.")
     names: dict[str, None] = {LINE: None}
     for number, cell in enumerate(header, 1):
-        name = cell.strip(" \t\u00a0\ufeff").replace("\0", "") or f"column {number}"
+        name = usable(cell.strip(" \t\u00a0\ufeff").replace("\0", "")) or f"column {number}"
         while name in names:
             name += f" ({number})"
         names[name] = None

@@ -10,7 +10,7 @@ from polars.exceptions import PolarsError
 
 from classifier.data.readers import limits
 from classifier.data.readers.columnar import searchable
-from classifier.data.readers.names import ALIASES, POST_TEXT, Names, matching
+from classifier.data.readers.names import ALIASES, POST_TEXT, Names, matching, usable
 from classifier.data.readers.records import line_records, record_frames
 from classifier.data.readers.tally import LINE, Tally
 from classifier.data.readers.text import Block, halves
@@ -56,6 +56,7 @@ def _parse(block: Block, names: Names, wanted: Collection[str]) -> pl.DataFrame 
     keys = _keys(text)
     if (
         len(keys) > limits.COLUMNS
+        or any(usable(key) != key for key in keys)
         or len(keys) * block.lines > _MAX_CELLS
         or any(text.str.contains(pattern).any() for pattern in _SLOW_IF)
         or any("." in column and column not in keys for column in names.mapping.values())

@@ -17,6 +17,7 @@ from classifier.data.readers.times import Clock
 from classifier.data.schema import PROFILE
 from classifier.errors import ClassifierError
 
+_NO = r"(?i)^\s*(false|f|no|n|0|na|nan|none|null|)\s*$"
 _COUNT = r"(?i)^\s*([0-9]{1,7}(\.0)?|[0-9.,]+ ?[km]|true|false|)\s*$"
 
 
@@ -77,7 +78,7 @@ class Layout:
         for role in ("posts", "follows"):
             roles[role] = [name for name in roles[role] if not self._is_count(role, given[name])]
         if not roles["text"]:
-            roles["time"] = []
+            roles["time"] = roles["retweet"] = []
         if not self._id_role:
             self._id_role = self._choose_id(list(given), roles)
         roles["id"] = self._names.columns_for(self._id_role, filled or given)
@@ -127,6 +128,9 @@ class Layout:
         options = [cells.post_lists(column, self._clock, problems) for column in chosen["posts"]]
         if chosen["text"]:
             text = _first([strings(column) for column in chosen["text"]])
+            for column in chosen["retweet"]:
+                is_own = strings(column).str.contains(_NO).fill_null(True)
+                text = text.set(~is_own, "")
             time = (
                 cells.timed(chosen["time"][0], self._clock, problems)
                 if chosen["time"]

@@ -13,6 +13,11 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
+def usable(name: str) -> str:
+    """Polars would take these for patterns. The space is trimmed again when a field is stored."""
+    return f"{name} " if name == "*" or (name.startswith("^") and name.endswith("$")) else name
+
+
 def _of_author(*names: str) -> tuple[str, ...]:
     return (*names, *(owner + name for owner in ("user", "author", "profile") for name in names))
 
@@ -26,6 +31,7 @@ ALIASES = {
     "bio": (*_of_author("bio", "description"), "biography"),
     "posts": ("posts", "tweets", "statuses"),
     "text": ("fulltext", "text", "tweet", "tweettext", "post", "posttext"),
+    "retweet": ("isretweet", "retweetid", "retweettweetid", "retweetedstatusid"),
     "time": ("time", "tweetcreated", "tweetcreatedat", "createdat", "timestamp", "datetime", "date"),
     "follows": ("follows", "following", "friends", "followees", "friendids", "friendsids", "followingids"),
     "follows_partial": ("followspartial",),
@@ -86,7 +92,7 @@ class Names:
         """The columns from which the `wanted` parts of a profile are made."""
         if "fields" in wanted:
             return list(columns)
-        roles = {"id", "author", "handle", "text", "time", *wanted}
+        roles = {"id", "author", "handle", "text", "time", "retweet", *wanted}
         used = {column for role in roles for column in self.columns_for(role, columns)}
         return [column for column in columns if column in used or plain(column) in self._taken]
 

@@ -11,7 +11,7 @@ import orjson
 import polars as pl
 
 from classifier.data.readers import limits
-from classifier.data.readers.names import KNOWN, Names, plain
+from classifier.data.readers.names import KNOWN, Names, plain, usable
 from classifier.data.readers.sources import BrokenArchiveError
 from classifier.data.readers.tally import LINE, Tally
 from classifier.data.readers.text import CUT_SHORT, Block, as_text
@@ -179,7 +179,9 @@ def record_frames(
 def _frame(rows: list[tuple[int, bytes]], keys: Iterable[str]) -> pl.DataFrame:
     lines, records = zip(*rows, strict=True)
     schema = {orjson.loads(dump(key)): pl.String for key in (*keys, LINE)}
-    return pl.read_ndjson(b"\n".join(records), schema=schema).with_columns(pl.Series(LINE, lines))
+    return (
+        pl.read_ndjson(b"\n".join(records), schema=schema).rename(usable).with_columns(pl.Series(LINE, lines))
+    )
 
 
 def _dig(record: Any, path: str) -> Any:

@@ -7,7 +7,7 @@ import os
 import sys
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib import import_module
@@ -42,7 +42,7 @@ def expand_sources(sources: Sources) -> list[Any]:
     if is_frame(sources):
         return [sources]
     if not isinstance(sources, str | os.PathLike):
-        if isinstance(sources, bytes | dict):
+        if isinstance(sources, bytes | dict) or not isinstance(sources, Iterable):
             raise ClassifierError("Profiles must be given as paths or as polars or pandas frames.")
         return [single for source in sources for single in expand_sources(source)]
     if str(sources) == "-":

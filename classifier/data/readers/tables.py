@@ -1,5 +1,6 @@
 """Small tables and lists that people write: labels, pairs, ids."""
 
+import re
 from collections.abc import Collection, Iterator
 
 import polars as pl
@@ -8,6 +9,7 @@ from classifier.data.readers import limits
 from classifier.data.readers.columnar import parquet_frames, strings
 from classifier.data.readers.containers import Container, open_container
 from classifier.data.readers.delimited import delimited_frames
+from classifier.data.readers.headers import SEARCHED_ROWS
 from classifier.data.readers.ids import exact_ids
 from classifier.data.readers.names import ALIASES, Names, matching, plain
 from classifier.data.readers.options import ReadOptions
@@ -46,10 +48,7 @@ def read_values(path: PathLike) -> list[str]:
             for number, line in enumerate(text.split("\n"), 1)
             if not line.startswith("# ")
         ]
-        cells = (
-            cell for _, line in lines[:20] for cell in line.replace(";", ",").replace("\t", ",").split(",")
-        )
-        if not any(plain(cell) in _LIST_NAMES and not cell.startswith("#") for cell in cells):
+        if not _has_header([line for _, line in lines[:SEARCHED_ROWS] if line]):
             return _values([(number, line.rstrip(",;").strip('"')) for number, line in lines], path)
         container.pieces = iter([text.encode()])
     elif container.kind == "JSON":
@@ -66,6 +65,13 @@ def read_values(path: PathLike) -> list[str]:
     if not columns and table.width != 2:
         raise ClassifierError(f"{path} has no id or tag column.", "Write one value a line.")
     return exact_ids(table[(columns or table.columns)[0]], table[LINE], path).drop_nulls().to_list()
+
+
+def _has_header(lines: list[str]) -> bool:
+    """Below the first line, a lone "id" or "tags" is a value like any other."""
+    rows = [re.split("[,;\t]", line) for line in lines]
+    candidates = rows[:1] + [row for row in rows if len(row) > 1]
+    return any(plain(cell) in _LIST_NAMES and not cell.startswith("#") for row in candidates for cell in row)
 
 
 def _values(numbered: list[tuple[int, str]], path: PathLike) -> list[str]:
