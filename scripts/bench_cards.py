@@ -11,13 +11,13 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from classifier.ops.topics import ensure_basis
 
 from classifier.data.demo import population
 from classifier.learning.queries import DEFAULT_STRATEGY
 from classifier.ops.ingest import ingest
 from classifier.ops.label import label
 from classifier.ops.label_picker import Picker, lesson_from, taken_ids
+from classifier.ops.topics import ensure_basis
 from classifier.store.workspace import Workspace
 
 ORIGINALS = 10_000

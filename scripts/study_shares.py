@@ -8,7 +8,7 @@ import numpy as np
 from labeling_sets import LabeledSet, labeled_sets, parser
 from sklearn.metrics import roc_auc_score
 
-from classifier.learning.queries import Known
+from classifier.learning.queries_state import Known
 from classifier.ops.estimate_scores import CrossFit, Scored
 from classifier.stats.shares import Scores, class_shares
 

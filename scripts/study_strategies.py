@@ -9,7 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 from labeling_sets import LabeledSet, labeled_sets, parser
 
-from classifier.learning.queries import STRATEGIES, Candidates
+from classifier.learning.queries import STRATEGIES
+from classifier.learning.queries_state import Candidates
 from classifier.learning.replay import judge, replay
 
 STOPS = (100, 200, 350, 500, 1000)

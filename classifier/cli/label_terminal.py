@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from rich.box import HORIZONTALS
 from rich.columns import Columns
 from rich.console import Console, Group, RenderableType
 from rich.panel import Panel
@@ -16,7 +17,7 @@ from classifier.ops.label import Session, Standing
 from classifier.render.label import answer_text, class_keys, quality_text, totals_text
 from classifier.render.terminal import plain
 
-_COMMANDS = "c cannot tell   s skip   u undo   b back   / search   + class by name   q quit"
+_COMMANDS = "c cannot tell  s skip  u undo  b back  / search  + class by name  q quit"
 _OUTCOMES = {"c": "cannot_tell", "s": "skip"}
 _QUIT = ("q", "", "\x03", "\x04")
 
@@ -27,7 +28,8 @@ def run(session: Session, annotator: str, console: Console) -> None:
         while True:
             standing = session.standing(annotator)
             console.clear()
-            console.print(_screen(console, card, card and session.guess(card), standing, notice))
+            screen = _screen(console, card, session.guess(card) if card else None, standing, notice)
+            console.print(screen, width=_width(console))
             key = _read_key()
             if key in _QUIT:
                 return
@@ -62,6 +64,11 @@ def _press(
     return session.card(annotator), notice
 
 
+def _width(console: Console) -> int:
+    """Terminals disagree on how wide emoji and Indic scripts are, so lines stop short of the edge."""
+    return min(max(console.width - 4, 10), 110)
+
+
 def _screen(console: Console, card: Card | None, guess: str | None, standing: Standing, notice: str) -> Group:
     choices = [
         Text.assemble(
@@ -77,10 +84,16 @@ def _screen(console: Console, card: Card | None, guess: str | None, standing: St
         plain(notice, "yellow"),
     )
     # A fixed height keeps the keys in one place, and a long bio from pushing the name off the screen.
-    room = console.height - len(console.render_lines(Group(head, foot))) - 1
+    room = (
+        console.height
+        - len(console.render_lines(Group(head, foot), console.options.update_width(_width(console))))
+        - 1
+    )
     body = _card(card, guess) if card else Text("No profile is left to label.")
     return Group(
-        head, Panel(body, title=plain(card.id) if card else None, height=max(min(room, 24), 6)), foot
+        head,
+        Panel(body, HORIZONTALS, title=plain(card.id) if card else None, height=max(min(room, 24), 6)),
+        foot,
     )
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from classifier.learning.queries import Candidates, Known, Rows, choose
+from classifier.learning.queries import choose
+from classifier.learning.queries_state import Candidates, Known, Rows
 from classifier.scoring.features import Features
 
 _FIRST_BATCH, _GROWTH = 20, 0.25

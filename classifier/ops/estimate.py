@@ -100,7 +100,7 @@ def estimate(
     scored = _score(space, labels, sample, answered["id"], surveyed) if use_model else None
 
     everyone = np.ones(len(answered), bool)
-    scores = scored and scored.within(everyone, np.ones(len(surveyed), bool), len(pool))
+    scores = scored.within(everyone, np.ones(len(surveyed), bool), len(pool)) if scored else None
     shares = sample.shares(everyone, scores, audit.count(None))
     plain = sample.shares(everyone, None, audit.count(None))
     groups = [] if membership is None else _groups(membership, audit, sample, scored, surveyed)
@@ -111,7 +111,13 @@ def estimate(
         shares=shares,
         audit_only=plain,
         audit=AuditCounts(
-            *map(audit.count, ("class", "cannot_tell", "skip", "tie", None)), audit.set_aside, audit.owed
+            labeled=audit.count("class"),
+            cannot_tell=audit.count("cannot_tell"),
+            skipped=audit.count("skip"),
+            tied=audit.count("tie"),
+            unanswered=audit.count(None),
+            set_aside=audit.set_aside,
+            owed=audit.owed,
         ),
         excluded=tuple(name for name, kept in zip(classes, sample.kept, strict=True) if not kept),
         by=by,
@@ -188,10 +194,11 @@ def _groups(
         .sort("count", "group", descending=[True, False])
         .rows()
     ):
-        rows, shares = (answered == name).to_numpy(), ()
+        rows = (answered == name).to_numpy()
+        shares: tuple[Share, ...] = ()
         labeled = int(sample.counted[rows].sum())
         if labeled >= FEWEST_IN_GROUP:
-            scores = scored and scored.within(rows, (in_survey == name).to_numpy(), size)
+            scores = scored.within(rows, (in_survey == name).to_numpy(), size) if scored else None
             shares = sample.shares(rows, scores, int((gaps == name).sum()))
         groups.append(Group(name, size, labeled, shares))
     return groups

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.learning.queries import Known
+from classifier.learning.queries_state import Known
 from classifier.scoring.features import Features
 from classifier.stats.shares import Scores
 

@@ -8,7 +8,8 @@ import polars as pl
 from classifier import progress
 from classifier.data.labels import Labels
 from classifier.errors import ClassifierError
-from classifier.learning.queries import Candidates, Known, choose
+from classifier.learning.queries import choose
+from classifier.learning.queries_state import Candidates, Known
 from classifier.ops.topics import ensure_basis
 from classifier.scoring.basis import Basis
 from classifier.store.label_log import LabelLog

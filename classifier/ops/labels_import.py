@@ -139,7 +139,7 @@ def _adopt_sample(log: LabelLog, label: str, ids: pl.Series, pool: Pool) -> bool
 
 
 def _record(log: LabelLog, label: str, rows: pl.DataFrame, pool: Pool, draw: str, source: str) -> Imported:
-    given = rows.filter(~pl.col("outcome").is_in(["blank", "rejected"]))
+    given = _with_skips(log, label, rows).filter(~pl.col("outcome").is_in(["blank", "rejected"]))
     spellings = given["answer"].drop_nulls().unique(maintain_order=True)
     log.declare(label, spellings)
     first_spelling = {name_key(name): name for name in log.classes(label)}
@@ -157,7 +157,22 @@ def _record(log: LabelLog, label: str, rows: pl.DataFrame, pool: Pool, draw: str
     log.add(
         label, fresh.select(*_WHOSE, "outcome", "answer", pl.col("draw").fill_null(draw)).iter_rows(), source
     )
-    return _summary(log, label, rows, pool, len(fresh), replaced["id"])
+    return _summary(log, label, rows, pool, len(fresh), replaced.filter(pl.col("ballot") != "skip")["id"])
+
+
+def _with_skips(log: LabelLog, label: str, rows: pl.DataFrame) -> pl.DataFrame:
+    """An empty cell that someone worked past is a skip. In a sheet mostly empty, it is still to do."""
+    filled = (rows["outcome"] != "blank").arg_true()
+    if filled.is_empty() or len(filled) < (filled[-1] + 1) / 2:
+        return rows
+    asked = pl.concat([log.handouts(label).pending()["id"], log.handouts(label).asked_by_audit()])
+    passed = (
+        (pl.col("outcome") == "blank")
+        & (pl.int_range(pl.len()) < filled[-1])
+        & pl.col("id").is_in(asked.implode())
+        & ~pl.col("id").is_in(log.answers(label)["id"].implode())
+    )
+    return rows.with_columns(outcome=pl.when(passed).then(pl.lit("skip")).otherwise("outcome"))
 
 
 def _ballots(answers: pl.DataFrame) -> pl.DataFrame:

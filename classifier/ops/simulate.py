@@ -10,7 +10,8 @@ from classifier import progress
 from classifier.data.labels import Labels
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
-from classifier.learning.queries import DEFAULT_STRATEGY, Candidates, check_strategy
+from classifier.learning.queries import DEFAULT_STRATEGY, check_strategy
+from classifier.learning.queries_state import Candidates
 from classifier.learning.replay import Point, judge, replay
 from classifier.ops.label_picker import CANDIDATES, in_pool
 from classifier.ops.labels_import import import_field

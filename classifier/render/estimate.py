@@ -1,6 +1,6 @@
 """Class shares in words, tables and a plot."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -24,7 +24,7 @@ def describe(result: Estimate) -> Document:
     if result.by:
         names = [share.class_ for share in result.shares]
         blank = ["too few labels"] * len(names)
-        table = [
+        table: list[Sequence[str | int]] = [
             (group.group, group.profiles, group.audit_labels, *([*map(_percent, group.shares)] or blank))
             for group in result.groups
         ]
@@ -53,11 +53,11 @@ def _caveats(result: Estimate) -> Iterator[str]:
         yield (
             f"{unclear / (unclear + audit.labeled):.0%} of the audit got no class: "
             f"{audit.cannot_tell:,} cannot tell, {audit.skipped:,} skipped, {audit.tied:,} tied. "
-            "The shares are of the other profiles."
+            "The shares are of the other profiles; of all, each could differ by as much."
         )
     if audit.unanswered:
         yield (
-            f"{audit.unanswered:,} audit profiles are unanswered (pending, left blank or ingested later). "
+            f"{audit.unanswered:,} audit profiles are unanswered (pending, or ingested later). "
             "They could be of any class, so the intervals are wider."
         )
     if audit.set_aside:

@@ -24,7 +24,8 @@ def quality_text(standing: Standing) -> str:
         return "Quality is not measured yet."
     cards = "random cards" if quality.random else "cards, mostly picked for being hard"
     return (
-        f"About {quality.accuracy:.0%} right on {quality.measured_on:,} {cards}; "
+        f"{quality.accuracy:.0%} right ({100 * quality.low:.0f} to {100 * quality.high:.0f}) "
+        f"on {quality.measured_on:,} {cards}; "
         f"the commonest class gets {quality.baseline:.0%}."
     )
 

@@ -38,9 +38,10 @@ def class_shares(
         ]
     ).T
     shares /= shares.sum()
-    low, high = wilson(shares, sizes)
     answered = counted.sum() / (counted.sum() + gaps)
-    return np.column_stack([shares, low * answered, 1 - (1 - high) * answered])
+    low, _ = wilson(shares * answered, sizes / answered)
+    _, high = wilson(1 - (1 - shares) * answered, sizes / answered)
+    return np.column_stack([shares, np.minimum(low, shares), np.maximum(high, shares)])
 
 
 def _one_share(

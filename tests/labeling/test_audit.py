@@ -59,12 +59,23 @@ def test_earlier_answers_are_reused_only_where_they_fall(tmp_path, add_profiles,
 
 
 def test_answering_only_one_class_backs_no_narrow_interval(add_profiles, give, draw, settled, shares):
-    add_profiles(range(2000))
+    add_profiles(range(3000))
     give({id_: answer if answer == "old" else None for id_, answer in old_or_new(draw(200)).items()})
     share, audit = shares("old")
-    assert share.low < 0.5 < share.high
+    assert share.low < 1 / 3 < share.high
     assert audit.owed > 50
     assert len(settled(draw="audit")) < 10
+
+
+def test_empty_cells_that_were_passed_over_are_skips(add_profiles, give, draw, shares):
+    add_profiles(range(2000))
+    ids = draw(100)
+    sheet = old_or_new(ids) | dict.fromkeys([*ids[10:25], *ids[90:]])
+    assert [(report.blank, report.pending) for report in (give(sheet), give(sheet))] == [(25, 10)] * 2
+    audit = shares("old")[1]
+    assert (audit.labeled, audit.skipped, audit.unanswered) == (75, 15, 0)
+    assert give(old_or_new(ids)).changed.count == 0
+    assert give(sheet).audit == 100
 
 
 def test_a_batch_that_is_still_out_takes_nothing_away(add_profiles, give, draw, settled, shares):

@@ -99,15 +99,13 @@ def test_identical_or_empty_profiles(tmp_path, add_profiles, give, bio):
     assert len({*first, *next_labels(label="job", count=6, workspace=tmp_path).ids}) == 10
 
 
-def test_simulation_shows_random_and_the_default_finds_a_rare_class(space, give, truth):
-    rare = [id_ for id_, role in truth.items() if role == "organisation"][:45]
-    give(
-        {id_: "other" for id_, role in truth.items() if role != "organisation"} | dict.fromkeys(rare, "rare")
-    )
+def test_simulation_shows_random_and_the_default_finds_a_rare_class(space, give, people):
+    bios = people.select("id", "bio").rows()
+    give({id_: "rare" if "birding" in (bio or "") else "other" for id_, bio in bios})
     result = simulate(label="job", strategies=["balanced"], budget=120, repeats=2, workspace=space)
     chosen, random = (curve.steps[-1] for curve in result.curves)
     assert (result.curves[1].strategy, random.labels, sum(random.found.values())) == ("random", 120, 120)
-    assert chosen.found["rare"] > 1.5 * random.found["rare"]
+    assert chosen.found["rare"] > 2 * random.found["rare"]
 
 
 def test_simulate_plots_a_field_of_the_dump(cli, space):
