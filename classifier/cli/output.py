@@ -37,10 +37,7 @@ def show(
     result: Result, describe: Callable[[Result], "Document"], as_json: bool = False, html: Path | None = None
 ) -> None:
     if html is not None:
-        from classifier.render.html import to_html
-
-        with replacing_file(html) as scratch:
-            scratch.write_text(to_html(describe(result)), encoding="utf-8")
+        write_html(describe(result), html)
         say(f"Wrote {html}")
     if as_json:
         from classifier.render.json import to_json
@@ -50,6 +47,13 @@ def show(
         from classifier.render.terminal import write
 
         write(describe(result), console())
+
+
+def write_html(document: "Document", path: Path) -> None:
+    from classifier.render.html import to_html
+
+    with replacing_file(path) as scratch:
+        scratch.write_text(to_html(document), encoding="utf-8")
 
 
 def suggest_next(workspace: Path, *words: object) -> None:

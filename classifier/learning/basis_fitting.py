@@ -9,7 +9,16 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, vstack
 
-from classifier.data.corpus import TOKEN_BLOCKS, TOPIC_VIEWS, corpus_of, main_block, token_blocks, view_text
+from classifier.data.corpus import (
+    TOKEN_BLOCKS,
+    TOPIC_VIEWS,
+    VIEW_COLUMNS,
+    Corpus,
+    corpus_of,
+    main_block,
+    token_blocks,
+    view_text,
+)
 from classifier.data.vocabulary import Vocabulary, build_vocabulary
 from classifier.errors import ClassifierError
 from classifier.kernels import in_threads
@@ -50,7 +59,7 @@ class Sample:
     read: Callable[[], Iterable[pl.DataFrame]]
 
     @cached_property
-    def corpora(self) -> list:
+    def corpora(self) -> list[Corpus]:
         return list(in_threads(partial(corpus_of, view=self.view), self.read()))
 
     def vocabulary(self, block: str) -> Vocabulary:
@@ -60,6 +69,32 @@ class Sample:
     def counts(self, vocabulary: Vocabulary) -> csr_matrix:
         counts = vstack(list(in_threads(vocabulary.count, (corpus.tokens for corpus in self.corpora))))
         return counts[np.random.default_rng(0).permutation(counts.shape[0])]
+
+
+def fit_basis(profiles: pl.DataFrame) -> Basis:
+    """Every view at once, from profiles in memory."""
+
+    def profiles_of(ids: list[str]) -> pl.DataFrame:
+        return pl.DataFrame({"id": ids}).join(profiles, on="id", maintain_order="left")
+
+    basis = Basis()
+    for view in VIEW_COLUMNS:
+        chosen = profiles[
+            np.sort(choose_sample(view, profiles.select(view_size(view)).to_series().to_numpy()))
+        ]
+        sample = Sample(view, chosen.iter_slices)
+        with_topics = fit_topics(sample)
+        basis |= with_topics | fit_other_blocks(sample, with_topics, profiles_of)
+    return require_tokens(basis)
+
+
+def require_tokens(basis: Basis) -> Basis:
+    if not any(map(len, basis.vocabularies.values())):
+        raise ClassifierError(
+            "No two profiles share a word or a followed account, so there is nothing to learn from.",
+            "See what was read with `classifier status`; name other columns with `ingest --map bio=COLUMN`.",
+        )
+    return basis
 
 
 def fit_topics(sample: Sample, topics: int | None = None, engine: str = "native") -> Basis:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from classifier.scoring.weights import Logits, probabilities_of
+from classifier.stats.metrics import losses
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,3 @@ def fit_blend(
     bounds = [(0.1, None)] + [(0, None)] * (count - 1) + [(None, None)] * len(prior.shift)
     values = minimize(objective, centre, jac=True, method="L-BFGS-B", bounds=bounds).x
     return Blend(values[:count], values[count:])
-
-
-def losses(probabilities: NDArray[np.float64], targets: NDArray[np.int64]) -> NDArray[np.float64]:
-    return -np.log(np.maximum(probabilities[np.arange(len(targets)), targets], 1e-12))

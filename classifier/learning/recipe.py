@@ -5,17 +5,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.learning.calibration import Blend, fit_blend, losses
+from classifier.learning.calibration import Blend, fit_blend
 from classifier.learning.design import Design, Learner, Setting
 from classifier.learning.folds import Split, stratified_splits
 from classifier.learning.guided import guided_topics
 from classifier.learning.scales import Scales, learn_scales
 from classifier.scoring.features import Features, Projection
 from classifier.scoring.weights import Logits, Weights, probabilities_of
+from classifier.stats.metrics import gain, losses
 
 LEARNERS = ("sklearn", "vw")
 FEWEST_AUDIT_LABELS = 50
 _FEWEST_TO_TUNE = 30
+_FEWEST_UNLABELED = 500
 _ENOUGH_HELD_OUT = 2500
 _SPARSE_REACH = 0.03  # of a vocabulary, for summaries that would otherwise give every token a weight
 _NEGLIGIBLE = 0.003  # of the variance of the log odds
@@ -66,11 +68,11 @@ def fit(
 
     parts = trials.held_out(models, splits)[None]
     blend, loss = _calibrated(parts, targets[held])
-    if unlabeled is not None and len(unlabeled) > len(targets):
+    if unlabeled is not None and len(unlabeled) >= _FEWEST_UNLABELED:
         guides = [guided_topics(model, unlabeled, reach) for model in models]
         both = np.stack([parts[0], trials.held_out(guides, splits)])
         guided_blend, guided_loss = _calibrated(both, targets[held])
-        if _gain(loss, guided_loss) > 0.5:
+        if gain(loss, guided_loss) > 0.5:
             parts, blend = both, guided_blend
     if audit is not None and calibrating:
         blend = fit_blend(parts[:, audit[held]], targets[held][audit[held]], blend, 0.3, 1.5)
@@ -111,7 +113,7 @@ class _Trials:
         for name, factor, steps in (("token_share", 1 / 8, 3), ("strength", 4, 2)):
             for _ in range(steps):
                 other = tried(replace(best[0], **{name: getattr(best[0], name) * factor}))
-                if _gain(best[2], other[2]) < 1.5:
+                if gain(best[2], other[2]) < 1.5:
                     break
                 best = other
         return best[0], best[1]
@@ -121,12 +123,6 @@ def _calibrated(parts: Logits, targets: NDArray[np.int64]) -> tuple[Blend, NDArr
     as_it_is = Blend(np.eye(len(parts))[0], np.zeros(parts.shape[2]))
     blend = fit_blend(parts, targets, as_it_is, spread=0.4, shift_spread=1.0)
     return blend, losses(probabilities_of(blend.apply(parts)), targets)
-
-
-def _gain(before: NDArray[np.float64], after: NDArray[np.float64]) -> float:
-    """In standard errors."""
-    saved = before - after
-    return float(saved.mean() / (saved.std() / np.sqrt(len(saved)) + 1e-12))
 
 
 def _useful_scales(scales: Scales, features: Features, models: list[Weights], splits: list[Split]) -> Scales:

@@ -11,7 +11,14 @@ from classifier import progress
 from classifier.data.corpus import VIEW_COLUMNS
 from classifier.errors import ClassifierError
 from classifier.files import replacing_folder
-from classifier.learning.basis_fitting import Sample, choose_sample, fit_other_blocks, fit_topics, view_size
+from classifier.learning.basis_fitting import (
+    Sample,
+    choose_sample,
+    fit_other_blocks,
+    fit_topics,
+    require_tokens,
+    view_size,
+)
 from classifier.scoring.basis import Basis
 from classifier.scoring.basis_files import read_basis, write_basis
 from classifier.scoring.folder import FolderReader, FolderWriter, read_manifest
@@ -26,12 +33,7 @@ def ensure_basis(space: Workspace) -> Basis:
     basis = Basis()
     for view in VIEW_COLUMNS:
         basis |= _view_basis(space, view)
-    if not any(map(len, basis.vocabularies.values())):
-        raise ClassifierError(
-            "No two profiles share a word or a followed account, so there is nothing to learn from.",
-            "See what was read with `classifier status`; name other columns with `ingest --map bio=COLUMN`.",
-        )
-    return basis
+    return require_tokens(basis)
 
 
 def _view_basis(space: Workspace, view: str) -> Basis:
@@ -44,7 +46,7 @@ def _view_basis(space: Workspace, view: str) -> Basis:
 
     if not with_topics.views:
         return with_topics
-    stamp = {"pool": pool.version, "settings": topic_settings(space, view)}
+    stamp = {"pool": pool.version}
     return with_topics | _kept(space, space.derived / "features" / view, stamp, fit, f"Summarising {view}")
 
 

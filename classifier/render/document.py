@@ -41,7 +41,7 @@ class Document:
 
 
 def cell_text(value: str | int | float | None) -> str:
-    if value is None:
+    if value is None or value != value:  # the second is NaN
         return "-"
     if isinstance(value, str):
         return value

@@ -59,7 +59,7 @@ def fits_together(basis: Basis) -> bool:
         return len(basis.vocabularies[main_block(view_of(block))])
 
     return (
-        all(tokens(block) for block in basis.widths)
+        all(main_block(view_of(block)) in basis.vocabularies for block in basis.widths)
         and all(0 < len(topics.table) <= tokens(block) for block, topics in basis.topics.items())
         and all(len(members) == tokens(block) for block, members in basis.members.items())
     )

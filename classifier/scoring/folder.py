@@ -1,5 +1,6 @@
 """A folder of arrays and JSON lists, with a manifest that versions it and vouches for each file."""
 
+import hashlib
 import io
 import zlib
 from pathlib import Path
@@ -101,3 +102,8 @@ class FolderReader:
     def _check(self, file: str, content: Any) -> None:
         if zlib.crc32(content) != self.manifest["checksums"].get(file):
             raise damaged(self.folder, f"{file} has changed since it was written")
+
+
+def fingerprint(folder: Path) -> str:
+    """Differs between any two different models."""
+    return hashlib.sha256(orjson.dumps(read_manifest(folder))).hexdigest()

@@ -12,6 +12,7 @@ from classifier.data.corpus import TOKEN_BLOCKS
 from classifier.files import PathLike, replacing_folder
 from classifier.scoring.basis import Basis
 from classifier.scoring.basis_files import fits_together, read_basis, write_basis
+from classifier.scoring.card import model_card
 from classifier.scoring.features import NEIGHBOURS
 from classifier.scoring.folder import FolderReader, FolderWriter, damaged
 from classifier.scoring.weights import Weights
@@ -58,13 +59,14 @@ class Model:
             if block in TOKEN_BLOCKS or block == NEIGHBOURS
         )
 
-    def save(self, folder: PathLike, card: str) -> None:
+    def save(self, folder: PathLike) -> None:
         with replacing_folder(Path(folder)) as scratch:
             writer = FolderWriter(scratch)
             index = write_basis(self.basis, writer)
             for block, weights in self.weights.blocks.items():
                 writer.array(f"{block}.weights", weights)
             writer.array("intercept", self.weights.intercept)
+            card = model_card(self.label, self.basis.views, self.about)
             (scratch / CARD).write_text(card, encoding="utf-8")
             identity = {"label": self.label, "classes": self.classes}
             writer.finish({**identity, **self.about, "blocks": list(self.weights.blocks), "basis": index})

@@ -1,0 +1,118 @@
+"""Train a model for one label."""
+
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from classifier import progress
+from classifier.data.names import check_label, is_sensitive
+from classifier.data.readers import ReadOptions, Sources, expand_sources
+from classifier.errors import ClassifierError
+from classifier.files import PathLike
+from classifier.ops.ingest import Ingested, ingest
+from classifier.ops.labels_import import Imported, import_labels
+from classifier.ops.training_set import check_learner, training_set
+from classifier.scoring.model import Model
+from classifier.stats.metrics import Metrics, measure
+from classifier.store.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Trained:
+    label: str
+    classes: dict[str, int]
+    label_sources: dict[str, int]
+    learner: str
+    folder: Path
+    quality: Metrics
+    unbiased: bool
+    caveat: str
+    blocks: list[str]
+    token_weights: int  # tokens with a weight that is not zero
+    tokens: int
+    selected_share: float  # of the labeled profiles' tokens, by mutual information
+    guided_topics: bool
+    calibrated_to_audit: bool
+    aggregate_only: bool
+    ingested: Ingested | None
+    imported: Imported | None
+
+
+def train(
+    sources: Sources = (),
+    *,
+    label: str,
+    labels: Any = None,
+    learner: str = "sklearn",
+    aggregate_only: bool | None = None,
+    options: ReadOptions | None = None,
+    workspace: PathLike = ".",
+) -> Trained:
+    """Ingest `sources` and import `labels` if given, fit what is missing, and write `models/<label>/`.
+
+    Both may be files or frames. A field of the profiles that is named like the label counts as labels.
+    `aggregate_only` changes whether the model may describe single people, and is remembered.
+    """
+    check_label(label)
+    check_learner(learner)
+    if isinstance(labels, str | Path) and str(labels) != "-":
+        expand_sources(labels)  # a mistyped name should not wait for a long ingest
+    space = Workspace(workspace)
+    given = expand_sources(sources) or (options and options.edges)
+    ingested = ingest(sources, options=options, workspace=workspace) if given else None
+    space.pool().require()
+    imported = None if labels is None else import_labels(labels, label=label, workspace=workspace)
+    version = space.pool().version
+    data = training_set(space, label, learner)
+    task, name = data.task, data.labels.name
+    subsets = [np.arange(len(data.labels)), *(rows for rows, _ in task.splits)]
+    with progress.task("Training and cross-validating", len(subsets)) as advance:
+        fitted, *folds = task.fit_each(subsets, advance)
+    if not fitted.weights.blocks:
+        raise ClassifierError(f"The profiles labeled for '{name}' are all alike.", "Label more varied ones.")
+    quality = measure(task.held_out(folds)[data.judged], task.targets[data.judged])
+    model = Model(name, data.labels.classes, data.basis.restricted(fitted.weights.blocks), fitted.weights, {})
+    with space.writing(), space.label_log() as log:
+        if space.pool().version != version:  # or a model could bring back someone just forgotten
+            raise ClassifierError("Another command changed the pool meanwhile.", "Train again.")
+        if aggregate_only is not None:
+            log.set_aggregate_only(name, aggregate_only)
+        about = {
+            "trained_at": datetime.now(UTC).isoformat(timespec="seconds"),
+            "stale": False,
+            "aggregate_only": log.aggregate_only(name),
+            "per_person_chosen": not log.aggregate_only(name)
+            and (aggregate_only is False or is_sensitive(name)),
+            "learner": learner,
+            "pool": len(space.pool()),
+            "labels": data.labels.counts(),
+            "label_sources": data.sources,
+            "quality": asdict(quality),
+            "caveat": data.caveat,
+            "without_evidence": float(
+                1 - (task.unlabeled or task.features).only(model.basis.views).has_evidence.mean()
+            ),
+        }
+        replace(model, about=about).save(space.model_folder(name))
+    return Trained(
+        label=name,
+        classes=data.labels.counts(),
+        label_sources=data.sources,
+        learner=learner,
+        folder=space.model_folder(name),
+        quality=quality,
+        unbiased=data.unbiased,
+        caveat=data.caveat,
+        blocks=sorted(fitted.weights.blocks),
+        token_weights=model.token_weights(),
+        tokens=sum(map(len, (data.basis.vocabularies | data.basis.members).values())),
+        selected_share=fitted.setting.token_share,
+        guided_topics=fitted.guided,
+        calibrated_to_audit=fitted.audit_calibrated,
+        aggregate_only=bool(about["aggregate_only"]),
+        ingested=ingested,
+        imported=imported,
+    )

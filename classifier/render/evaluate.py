@@ -1,0 +1,108 @@
+"""The evaluation report."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from classifier.learning.curve import LearningCurve
+from classifier.ops.evaluate import Evaluation
+from classifier.ops.evaluate_ablation import LABELS_A_TOKEN, Ablation
+from classifier.render.document import Document, Heading, Part, Plot, Table
+from classifier.render.quality import interval, quality_parts
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def describe(result: Evaluation) -> Document:
+    parts: list[Part] = [
+        *quality_parts(result.quality, result.caveat),
+        Heading("Confusion matrix"),
+        Table(
+            ["Label", *(f"guessed {name}" for name in result.classes)],
+            [[name, *row] for name, row in zip(result.classes, result.confusion, strict=True)],
+        ),
+        Heading("Confidence"),
+        Table(
+            ["--min-confidence", "Coverage", "Accuracy"],
+            [list(vars(row).values()) for row in result.coverage],
+        ),
+        Plot("Accuracy against the share of profiles that get a prediction.", partial(_coverage, result)),
+        Plot(
+            "Calibration: on the diagonal, probabilities mean what they say.", partial(_reliability, result)
+        ),
+    ]
+    if result.slices:
+        rows = [
+            (each.by, each.group, each.labels, each.accuracy.value, interval(each.accuracy), each.auc)
+            for each in result.slices
+        ]
+        parts += [
+            Heading("Slices"),
+            Table(["By", "Group", "Labels", "Accuracy", "95% interval", "AUC"], rows),
+        ]
+    if curve := result.learning_curve:
+        parts += [
+            Heading("Learning curve"),
+            curve.verdict,
+            Table(
+                ["Labels", "Accuracy", "AUC", "Log loss"],
+                [list(vars(point).values()) for point in curve.points],
+            ),
+            Plot("Quick fits on shares of the labels.", partial(_learning, curve)),
+        ]
+    if result.ablation:
+        parts += _ablation(result.ablation)
+    return Document(f"How well '{result.label}' is guessed", parts)
+
+
+def _ablation(ablation: Ablation) -> list[Part]:
+    rows = [
+        (
+            each.features,
+            (quality := each.quality).accuracy.value,
+            interval(quality.accuracy),
+            quality.auc.value,
+            quality.log_loss.value,
+        )
+        for each in ablation.variants
+    ]
+    return [
+        Heading("What each kind of feature adds"),
+        Table(["Features", "Accuracy", "95% interval", "AUC", "Log loss"], rows),
+        Heading("Tokens that the labels can support"),
+        f"A token needs about {LABELS_A_TOKEN} labeled profiles to earn a weight alone. Topics cover the rest.",
+        Table(["View", "Tokens"], [(each.view, each.supported_tokens) for each in ablation.rank_frequency]),
+        Plot("Per token: its share of all uses.", partial(_ranks, ablation, "per_token")),
+        Plot("Per profile: the share of profiles that use it.", partial(_ranks, ablation, "per_profile")),
+    ]
+
+
+def _coverage(result: Evaluation, axes: "Axes") -> None:
+    axes.plot([row.coverage for row in result.coverage], [row.accuracy for row in result.coverage], "o-")
+    axes.axhline(result.quality.majority_baseline, color="grey", linestyle=":", label="majority class")
+    axes.set(xlabel="Coverage", ylabel="Accuracy", xlim=(0, 1.02))
+    axes.legend(loc="lower left")
+
+
+def _reliability(result: Evaluation, axes: "Axes") -> None:
+    axes.plot([0, 1], [0, 1], color="grey", linestyle=":")
+    axes.plot(
+        [each.predicted for each in result.reliability], [each.observed for each in result.reliability], "o-"
+    )
+    about = f"'{result.classes[1]}'" if len(result.classes) == 2 else "the likeliest class"
+    axes.set(xlabel=f"Probability given to {about}", ylabel="How often it was so")
+
+
+def _learning(curve: LearningCurve, axes: "Axes") -> None:
+    labels = [point.labels for point in curve.points]
+    axes.plot(labels, [point.accuracy for point in curve.points], "o-", label="accuracy")
+    axes.plot(labels, [point.auc for point in curve.points], "s-", label="AUC")
+    axes.set(xlabel="Labels", xlim=(0, None))
+    axes.legend()
+
+
+def _ranks(ablation: Ablation, kind: str, axes: "Axes") -> None:
+    for each in ablation.rank_frequency:
+        axes.loglog(each.ranks, getattr(each, kind), label=each.view)
+    axes.set(xlabel="Rank of the token", ylabel=f"Frequency {kind.replace('_', ' ')}")
+    axes.legend()

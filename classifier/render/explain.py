@@ -1,0 +1,52 @@
+"""Explanations."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from classifier.ops.explain import Contribution, Explanation, Overview
+from classifier.render.document import Document, Heading, Part, Plot, Table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def describe(result: Explanation | Overview, top: int) -> Document:
+    return _overview(result) if isinstance(result, Overview) else _one_profile(result, top)
+
+
+def _one_profile(result: Explanation, top: int) -> Document:
+    shown, rest = result.contributions[:top], result.contributions[top:]
+    rows = [
+        *((part.view, part.kind, part.name, part.log_odds) for part in shown),
+        ("", "", f"{len(rest):,} smaller ones", float(sum(part.log_odds for part in rest))),
+        ("", "", "baseline", result.baseline),
+        ("", "", "total", result.log_odds),
+    ]
+    verdict = (
+        f"the model guesses '{result.prediction}'" if result.prediction else f"no guess ({result.reason})"
+    )
+    return Document(
+        f"Profile {result.id}, '{result.label}': {verdict}",
+        [
+            ", ".join(f"{name} {share:.1%}" for name, share in result.probabilities.items()),
+            f"Positive figures speak for '{result.class_}', negative ones for '{result.against}'.",
+            Table(["View", "Kind", "What", "Log odds"], rows),
+            Plot("What moved the score most.", partial(_bars, shown), (7, 1 + len(shown) / 4)),
+        ],
+    )
+
+
+def _bars(parts: list[Contribution], axes: "Axes") -> None:
+    values = [part.log_odds for part in parts]
+    axes.barh(range(len(parts)), values, color=["C0" if value > 0 else "C1" for value in values])
+    axes.set_yticks(range(len(parts)), ["".join(filter(str.isprintable, part.name[:40])) for part in parts])
+    axes.set_xlabel("Log odds")
+    axes.invert_yaxis()
+
+
+def _overview(result: Overview) -> Document:
+    parts: list[Part] = ["An odds ratio is the model's own, all else equal. It shows a pattern, not a cause."]
+    for name, signs in result.classes.items():
+        rows = [(sign.view, sign.kind, sign.name, sign.odds_ratio, sign.share) for sign in signs]
+        parts += [Heading(name), Table(["View", "Kind", "What", "Odds ratio", "Share of pool"], rows)]
+    return Document(f"The most telling signs of '{result.label}'", parts)
