@@ -17,7 +17,7 @@ from classifier.scoring.features import joined
 
 _CLUSTER_SIZE, _MOST_CLUSTERS = 8, 1_000
 _DOUBTFUL_SHARE = 0.2
-_SCARCE = 0.7  # of an even share of the labels
+_SCARCE = 0.7  # of an even share of the labels, or of a third if there are two classes
 _PLENTY, _HANDFUL = 100, 3
 _MOST_HUNTED = 3
 _PRESUMED_OTHERS = 1_000
@@ -29,7 +29,8 @@ def diverse(query: Query) -> Rows:
 
 def balanced(query: Query) -> Rows:
     counts = np.bincount(query.known.dense_targets)
-    is_scarce = (counts + np.sqrt(counts) < _SCARCE * counts.mean()) & (counts < _PLENTY)
+    even = counts.sum() / max(len(counts), 3)
+    is_scarce = (counts + np.sqrt(counts) < _SCARCE * even) & (counts < _PLENTY)
     scarce = query.random.permutation(np.flatnonzero(is_scarce))[:_MOST_HUNTED]
     # Many classes, or a stray label or two, must not take the whole budget.
     share = min(1, _MOST_HUNTED / len(counts)) * (1 if (counts[scarce] >= _HANDFUL).any() else 0.5)
@@ -38,7 +39,10 @@ def balanced(query: Query) -> Rows:
 
     rest = query.count - each * len(scarce)
     doubtful = query.best(-margins(query.probabilities), max(rest, int(_DOUBTFUL_SHARE * len(query.rows))))
-    lists.append(_spread(query, query.random.permutation(doubtful), rest - rest // 2))
+    shortlist = query.random.permutation(doubtful)[: _CLUSTER_SIZE * (rest - rest // 2)]
+    # A doubtful profile with much to read teaches more than one that is doubtful for saying nothing.
+    fullest_first = shortlist[np.argsort(-query.candidates.fullness[query.rows[shortlist]], kind="stable")]
+    lists.append(_spread(query, fullest_first, rest - rest // 2))
     lists.append(_spread(query, np.arange(len(query.rows)), rest // 2))
     # A session takes only the first few before it ranks again, so any head must be a fair mix.
     turns = [(np.arange(len(rows)) + query.random.random()) / max(len(rows), 1) for rows in lists]
@@ -55,10 +59,10 @@ def _likeness(query: Query, one: int) -> NDArray[np.float64]:
     return rankdata(query.probabilities[:, one]) + rankdata(second.predict_proba(features)[query.rows, 1])
 
 
-def _spread(query: Query, shuffled: Rows, count: int) -> Rows:
-    """One profile from each of `count` clusters of topics. Any one: the most central say least."""
+def _spread(query: Query, rows: Rows, count: int) -> Rows:
+    """The first of `rows` in each of `count` clusters of topics. The most central ones say least."""
     count = min(count, _MOST_CLUSTERS)
-    among = shuffled[: _CLUSTER_SIZE * count]
+    among = rows[: _CLUSTER_SIZE * count]
     if len(among) <= count:
         return among
     clusters = KMeans(count, init="random", n_init=1, max_iter=5, random_state=query.random.integers(2**31))

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
 
 from classifier.learning.recipe import Fitted, fit
 from classifier.scoring.features import Features
@@ -50,6 +51,14 @@ class Candidates:
     @cached_property
     def embedding(self) -> NDArray[np.float32]:
         return self.features.embedding()
+
+    @cached_property
+    def fullness(self) -> NDArray[np.float64]:
+        """Grows with the number of known tokens in each view."""
+        tokens = [
+            np.diff(block.indptr) for block in self.features.blocks.values() if isinstance(block, csr_matrix)
+        ]
+        return np.log1p(tokens).sum(axis=0)
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 
 from classifier.learning.queries import choose
 from classifier.learning.queries_state import Candidates, Known, Rows
 from classifier.scoring.features import Features
+from classifier.stats.metrics import auc
 
 _FIRST_BATCH, _GROWTH = 20, 0.25
 
@@ -48,10 +48,9 @@ def replay(
 def judge(known: Known, features: Features, targets: Rows, class_count: int) -> Point:
     probabilities = np.zeros((len(targets), class_count))
     probabilities[:, known.present] = known.model.predict_proba(features) if known.can_fit else 1
-    aucs = [roc_auc_score(targets == one, probabilities[:, one]) for one in np.unique(targets)]
     return Point(
         labels=len(known.targets),
         accuracy=float((probabilities.argmax(1) == targets).mean()),
-        auc=float(np.mean(aucs)),
+        auc=auc(probabilities, targets),
         found=tuple(np.bincount(known.targets, minlength=class_count).tolist()),
     )

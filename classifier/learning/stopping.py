@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from classifier.learning.queries_state import Known
 from classifier.learning.validation import out_of_fold
 from classifier.scoring.features import Features
-from classifier.stats.shares import wilson
+from classifier.stats.metrics import Figure, proportion
 
 FEWEST_OF_A_CLASS = 10
 _FEWEST_TO_MEASURE = 30
@@ -19,9 +19,7 @@ _SETTLED = 0.04
 
 @dataclass(frozen=True)
 class Quality:
-    accuracy: float  # out of fold
-    low: float
-    high: float
+    accuracy: Figure  # out of fold
     baseline: float  # of always guessing the commonest class
     measured_on: int
     random: bool  # measured on the audit; picked cards are harder than most
@@ -38,12 +36,8 @@ def measure(known: Known, audit: NDArray[np.bool_], unlabeled: Features) -> Qual
     guesses = out_of_fold(known.features, known.dense_targets, len(known.present), quick=True).argmax(1)
     random = bool(audit.sum() >= _FEWEST_TO_MEASURE)
     rows = audit if random else np.ones(count, bool)
-    accuracy = (guesses == known.dense_targets)[rows].mean()
-    low, high = wilson(accuracy, rows.sum())
     return Quality(
-        accuracy=float(accuracy),
-        low=float(low),
-        high=float(high),
+        accuracy=proportion((guesses == known.dense_targets)[rows]),
         baseline=float(np.bincount(known.targets[rows]).max() / rows.sum()),
         measured_on=int(rows.sum()),
         random=random,

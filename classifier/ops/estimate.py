@@ -22,6 +22,7 @@ from classifier.store.audit import Audit
 from classifier.store.workspace import Workspace
 
 FEWEST_IN_GROUP = 5  # with fewer audit labels, a group's share would give those people's labels away
+_AMPLE_AUDIT = 20_000  # within 0.7 points with no model
 _SURVEYED, _CHUNK = 100_000, 20_000
 
 
@@ -84,6 +85,8 @@ def estimate(
     pool = space.pool().require()
     import_field(label, workspace=workspace)
     with space.label_log() as log:
+        if log.names():
+            log.require(label)
         labels, audit = log.settled(label), log.audit(label, tolerance=1)
         classes = [*labels.classes, *log.unused_classes(label)]
     answered = audit.sample.drop_nulls("outcome")
@@ -163,7 +166,8 @@ def _kept(classes: list[str], exclude: Sequence[str]) -> NDArray[np.bool_]:
 def _score(
     space: Workspace, labels: Labels, sample: _Sample, ids: pl.Series, surveyed: NDArray
 ) -> Scored | None:
-    if (np.bincount(sample.targets[sample.counted]) >= FEWEST_FOR_SCORES).sum() < 2:
+    common = np.bincount(sample.targets[sample.counted]) >= FEWEST_FOR_SCORES
+    if common.sum() < 2 or len(ids) > _AMPLE_AUDIT:
         return None
     if (basis := basis_if_any(space)) is None:
         return None
@@ -175,9 +179,7 @@ def _score(
         chunks = np.split(surveyed, range(_CHUNK, len(surveyed), _CHUNK))
         return Scored(
             fitted.folds,
-            fitted.score(
-                basis.features(pool.take(ids.slice(at, _CHUNK))) for at in range(0, len(ids), _CHUNK)
-            ),
+            fitted.score([basis.features(pool.take(ids))]),
             fitted.score(basis.features(pool.rows(positions)) for positions in chunks),
         )
 

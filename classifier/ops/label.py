@@ -16,8 +16,9 @@ from classifier.files import PathLike
 from classifier.learning.queries import DEFAULT_STRATEGY, check_strategy
 from classifier.learning.stopping import Quality, advice
 from classifier.ops.label_cards import search_profiles
-from classifier.ops.label_picker import taken_ids
+from classifier.ops.label_picker import permitted_strategy, taken_ids
 from classifier.ops.label_planner import Planner
+from classifier.ops.labels_import import import_field
 from classifier.store.workspace import Workspace
 
 AUDIT_SHARE = 0.25
@@ -82,7 +83,9 @@ class Session:
         with self._lock:
             self._follow_pool()
             with self._log.transaction():
-                id_ = self._handouts.leased(annotator) or self._lease(annotator)
+                id_ = self._handouts.leased(annotator)
+                if id_ is None or id_ not in self._planner.pool.ids:
+                    id_ = self._lease(annotator)
             return None if id_ is None else self._card(id_)
 
     def reopen(self, annotator: str, id_: str) -> Card:
@@ -243,6 +246,7 @@ def label(
         raise ClassifierError("The audit share and the overlap are numbers from 0 to 1.")
     space, names = Workspace(workspace), _checked_classes(classes)
     space.pool().require()
+    import_field(label, workspace=workspace)
     with space.label_log() as log:
         if len(set(map(name_key, chain(log.classes(label), names)))) < 2:
             raise ClassifierError(
@@ -254,5 +258,5 @@ def label(
                 "Leave out --show-guess.",
             )
         log.declare(label, names)
-        label = log.spelling(label)
+        label, strategy = log.spelling(label), permitted_strategy(log, label, strategy)
     return Session(space, label, strategy, audit_share, overlap, show_guess)

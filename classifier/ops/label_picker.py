@@ -28,6 +28,14 @@ class Lesson:
     known: Known
 
 
+def permitted_strategy(log: LabelLog, label: str, strategy: str) -> str:
+    """A model's picks for a scarce class are a list of the people it suspects."""
+    if strategy in ("random", "diverse") or not log.aggregate_only(label):
+        return strategy
+    progress.note(f"'{label}' is aggregate-only, so profiles are picked by topic and not by a model.")
+    return "diverse"
+
+
 def taken_ids(log: LabelLog, label: str) -> pl.Series:
     return pl.concat([log.answers(label)["id"], log.handouts(label).pending()["id"]]).unique()
 

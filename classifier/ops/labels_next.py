@@ -6,13 +6,23 @@ from pathlib import Path
 import polars as pl
 
 from classifier import progress
+from classifier.data.answers import read_answers
 from classifier.data.answers_batch import batch_table, check_batch_output, label_studio_config, write_batch
 from classifier.data.names import check_label
 from classifier.errors import ClassifierError
 from classifier.files import PathLike, replacing_file
 from classifier.learning.queries import DEFAULT_STRATEGY, check_strategy
 from classifier.ops.label_cards import CardMaker, search_profiles
-from classifier.ops.label_picker import CANDIDATES, Picker, audit_turn, basis_if_any, lesson_from, taken_ids
+from classifier.ops.label_picker import (
+    CANDIDATES,
+    Picker,
+    audit_turn,
+    basis_if_any,
+    lesson_from,
+    permitted_strategy,
+    taken_ids,
+)
+from classifier.ops.labels_import import import_field
 from classifier.store.label_log import LabelLog
 from classifier.store.workspace import Workspace
 
@@ -62,7 +72,9 @@ def next_labels(
     space = Workspace(workspace)
     space.pool().require()
     with space.writing(), space.label_log() as log:
+        import_field(label, workspace=workspace)
         pool, label = space.pool(), log.spelling(label)
+        _refuse_to_lose_answers(log, label, output)
         ids, chosen_by = _choose(space, log, label, count, "audit" if audit else strategy, search)
         maker, draw = CardMaker(pool), "audit" if audit else "active"
         with log.transaction():  # a batch that cannot be written is not left pending
@@ -90,6 +102,23 @@ def release_labels(*, label: str, workspace: PathLike = ".") -> int:
         return log.handouts(label).release()
 
 
+def _refuse_to_lose_answers(log: LabelLog, label: str, output: PathLike | None) -> None:
+    if output is None or not Path(output).is_file():
+        return
+    try:
+        filled = read_answers(output, label).filter(pl.col("outcome").is_in(["class", "cannot_tell"]))
+    except ClassifierError:
+        return
+    handed = filled.join(log.handouts(label).draws(), on="id", how="semi")
+    if unsaved := len(
+        handed.join(log.answers(label).filter(pl.col("outcome") != "skip"), on="id", how="anti")
+    ):
+        raise ClassifierError(
+            f"{output} holds {unsaved:,} answers that have not been imported, and would be overwritten.",
+            "Run `classifier labels import` on it first, or name another file.",
+        )
+
+
 def _choose(
     space: Workspace, log: LabelLog, label: str, count: int, strategy: str, search: str | None
 ) -> tuple[list[str], str]:
@@ -98,13 +127,13 @@ def _choose(
         return search_profiles(pool, search, count, taken), "search"
     if strategy == "audit":
         return audit_turn(log.audit_order(label), taken, count)["id"].to_list(), "random order"
-    basis = basis_if_any(space)
+    basis, strategy = basis_if_any(space), permitted_strategy(log, label, strategy)
     with progress.task("Choosing profiles"):
         known = lesson_from(log.settled(label), pool, basis).known
         picked = Picker(pool, basis, taken, max(CANDIDATES, 2 * count)).pick(strategy, known, taken, count)
     if basis is None:
         strategy = "random"
-    if strategy != "random" and not known.can_fit:
+    if strategy not in ("random", "diverse") and not known.can_fit:
         progress.note("A model needs labels of two classes. Until then, batches spread over the topics.")
         strategy = "diverse"
     return picked["id"].to_list(), strategy

@@ -22,9 +22,10 @@ def quality_text(standing: Standing) -> str:
     quality = standing.quality
     if quality is None:
         return "Quality is not measured yet."
+    right = quality.accuracy
     cards = "random cards" if quality.random else "cards, mostly picked for being hard"
     return (
-        f"{quality.accuracy:.0%} right ({100 * quality.low:.0f} to {100 * quality.high:.0f}) "
+        f"{right.value:.0%} right ({100 * right.low:.0f} to {100 * right.high:.0f}) "
         f"on {quality.measured_on:,} {cards}; "
         f"the commonest class gets {quality.baseline:.0%}."
     )

@@ -69,6 +69,28 @@ def test_a_label_may_be_named_like_a_column(tmp_path, add_profiles, settled, lab
     assert settled(label) == {A: "x", B: "x"}
 
 
+def test_a_filled_in_batch_is_not_overwritten_until_it_is_imported(tmp_path, add_profiles):
+    add_profiles(range(9))
+    options = {"label": "job", "count": 2, "audit": True, "output": tmp_path / "b.csv", "workspace": tmp_path}
+    next_labels(**options)
+    next_labels(**options).table.with_columns(job=pl.lit("a")).write_csv(tmp_path / "b.csv")
+    with pytest.raises(ClassifierError, match="2 answers that have not been imported"):
+        next_labels(**options)
+    import_labels(tmp_path / "b.csv", label="job", workspace=tmp_path)
+    assert next_labels(**options).pending == 4
+
+
+def test_no_model_points_at_people_for_an_aggregate_only_label(space, give, truth):
+    for label, chosen_by in (("job", "balanced"), ("religion", "diverse")):
+        give(dict(list(truth.items())[:30]), label)
+        assert next_labels(label=label, count=5, workspace=space).chosen_by == chosen_by
+
+
+def test_profiles_labeled_in_the_dump_are_not_asked_for(tmp_path, add_profiles):
+    add_profiles([1, 2], fields=['{"job": "a"}', None])
+    assert next_labels(label="job", audit=True, workspace=tmp_path).ids == ("2",)
+
+
 def test_a_batch_that_was_not_written_is_not_pending(tmp_path, add_profiles):
     add_profiles(range(5))
     (tmp_path / "folder.csv").mkdir()

@@ -41,7 +41,7 @@ def test_a_session_mixes_in_the_audit_and_measures_the_model(space, truth, settl
             ids += work(session, "ada", 1, truth.get)
     assert len(set(ids)) == 148
     assert guessed == [True, True, True, False] * 2  # never on an audit card
-    assert standing.quality.accuracy > standing.quality.baseline
+    assert standing.quality.accuracy.value > standing.quality.baseline
     assert sum(standing.counts.values()) == 140
     assert set(ids[3::4]) <= set(settled(draw="audit"))
     assert len(settled(draw="audit")) < 55
