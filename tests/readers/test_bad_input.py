@@ -127,3 +127,9 @@ def test_damaged_samples_are_read_or_refused_clearly(formats, tmp_path):
 def test_a_long_table_cut_in_its_last_row(read, save):
     with pytest.raises(ClassifierError, match="line 202: the file ends in the middle"):
         read(save("p.csv", "id,bio,follows\n" + "".join(f"{n},x,1 2\n" for n in range(200)) + "200,cut he"))
+
+
+def test_a_row_of_millions_of_cells_is_refused_in_little_memory(save, peak_memory):
+    errors, megabytes = peak_memory("ingest", save("p.csv", b"id,bio\n1," + b"," * (8 << 20) + b"\n"))
+    assert "line 2: a record has more than the limit" in errors
+    assert megabytes < 600

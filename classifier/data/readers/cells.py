@@ -56,11 +56,7 @@ def string_lists(cells: pl.Series, problems: Problems) -> pl.Series:
     problems.add_where(
         cut, f"the list in '{_shown(cells.name)}' does not end", "A spreadsheet may have cut it."
     )
-    crowded = cells.str.len_bytes() > limits.VALUES_A_LINE
-    if crowded.any():
-        crowded = cells.str.count_matches(r"[\s,;|]+") > limits.VALUES_A_LINE
-        problems.add_where(crowded, limits.TOO_MANY_VALUES)
-        cells = cells.set(crowded.fill_null(False), None)
+    cells = _uncrowded(cells, r"[\s,;|]+", problems)
     if cells.str.starts_with("[").all() and not cells.str.contains(r"[0-9][.eE][+0-9]+\s*[,\]]").any():
         with suppress(PolarsError):
             return cells.str.json_decode(STRINGS)
@@ -73,6 +69,15 @@ def string_lists(cells: pl.Series, problems: Problems) -> pl.Series:
     items = items.list.eval(pl.when(pl.element() != "null").then(pl.element().str.strip_chars("\"'")))
     whole = cells.str.strip_prefix("[").reshape((-1, 1)).arr.to_list() if len(cells) else items
     return pl.select(pl.when(objects).then(whole).otherwise(items)).to_series()
+
+
+def _uncrowded(cells: pl.Series, separator: str, problems: Problems) -> pl.Series:
+    """Without cells that hold too many values to be worth splitting."""
+    if not (cells.str.len_bytes() > limits.VALUES_A_LINE).any():
+        return cells
+    crowded = cells.str.count_matches(separator) > limits.VALUES_A_LINE
+    problems.add_where(crowded, limits.TOO_MANY_VALUES)
+    return cells.set(crowded.fill_null(False), None)
 
 
 def _shown(name: str) -> str:
@@ -146,7 +151,7 @@ def own_posts(posts: pl.Series) -> pl.Series:
 
 
 def _decoded_posts(cells: pl.Series, problems: Problems) -> pl.Series:
-    cells = cells.set((cells == "").fill_null(False), None)
+    cells = _uncrowded(cells.set((cells == "").fill_null(False), None), ",", problems)
     listed = cells.str.contains(r"""^\s*(\[\s*([\]{"']|null)|\{\s*")""")
     if not listed.any():
         return pl.select(pl.when(cells.is_not_null()).then(pl.concat_list(cells))).to_series()

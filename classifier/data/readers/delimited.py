@@ -12,11 +12,11 @@ import polars as pl
 from classifier.data.readers import limits
 from classifier.data.readers.headers import SEARCHED_ROWS, column_names, filled, find_header
 from classifier.data.readers.tally import LINE, Tally
-from classifier.data.readers.text import Block, as_text, count_lines
+from classifier.data.readers.text import Block, as_text, count_lines, halves
 
 DELIMITERS = ",;\t|"
 _TOTAL = r"(?i)^(grand )?(total|sum)s?:?$"
-_BATCH_CELLS = 200_000
+_PYTHON_CELLS = 200_000
 
 csv.field_size_limit(limits.LINE_BYTES)
 
@@ -113,16 +113,27 @@ class Splitter:
 
     def frames(self, blocks: Iterable[Block]) -> Iterator[pl.DataFrame]:
         rest = None
-        for block in blocks:
+        for block in chain.from_iterable(map(self._bounded, blocks)):
             if rest is not None:
+                stays_open = b'"' not in block.data
                 block = Block(rest.line, rest.data + block.data, rest.lines + block.lines)
+                if stays_open and len(block.data) <= limits.LINE_BYTES:
+                    rest = block
+                    continue
             frame, rest = self._quickly(block)
             if frame is not None:
                 yield frame
             if rest is not None:
-                rest = yield from self._carefully(rest, last=len(rest.data) > 2 * limits.LINE_BYTES)
+                rest = yield from self._carefully(rest, last=len(rest.data) > limits.LINE_BYTES)
         if rest is not None:
             yield from self._carefully(rest, last=True)
+
+    def _bounded(self, block: Block) -> Iterator[Block]:
+        """Short rows under a wide header take far more memory than their bytes."""
+        if block.lines * len(self._names) <= limits.BATCH_CELLS or len(parts := halves(block)) == 1:
+            yield block
+        else:
+            yield from chain.from_iterable(map(self._bounded, parts))
 
     def _quickly(self, block: Block) -> tuple[pl.DataFrame | None, Block | None]:
         """The well-formed rows that start the block, and what follows them."""
@@ -130,8 +141,11 @@ class Splitter:
             end = _well_quoted_length(block.data, self._delimiter)
             data = block.data[:end]
             lines = block.lines if end == len(block.data) else count_lines(data)
-            schema = dict.fromkeys(self._names, pl.String)
-            frame = pl.read_csv(data, has_header=False, separator=self._delimiter, schema=schema)
+            schema = {str(number): pl.String for number in range(len(self._names))}
+            # Without a header, polars would make a column for each cell of the first row, however many.
+            header = self._delimiter.join(schema).encode() + b"\n"
+            frame = pl.read_csv(header + data, separator=self._delimiter, schema=schema)
+            frame.columns = list(self._names)
             heights = pl.repeat(1, len(frame), dtype=pl.Int64, eager=True)
             if len(frame) != lines:
                 for column in frame:
@@ -163,7 +177,7 @@ class Splitter:
             elif filled(cells):
                 rows.append([*cells[:width], *[None] * (width - len(cells)), line])
             position += height
-            if len(rows) * width > _BATCH_CELLS:
+            if len(rows) * width > _PYTHON_CELLS:
                 yield table_of(rows, self._names)
                 rows = []
         if rows:

@@ -17,7 +17,6 @@ from classifier.data.readers.text import Block, halves
 from classifier.kernels import in_threads
 
 _SMALL_BLOCK = 1 << 20
-_MAX_CELLS = 8_000_000
 # Each pattern holds a rare literal, so it is searched for at the speed of memory.
 _SLOW_IF = (
     r"(?-u)[0-9][eE]\+?[1-9][0-9]\s*[,\]}]",  # polars would write 1.5e18 out in digits, as if it were exact
@@ -29,6 +28,8 @@ _SLOW_IF = (
 def json_line_frames(
     blocks: Iterator[Block], names: Names, wanted: Collection[str], source: object, tally: Tally
 ) -> Iterator[pl.DataFrame]:
+    blocks = (block for block in blocks if not block.data.isspace())
+
     def attempt(block: Block) -> pl.DataFrame | Block:
         with suppress(PolarsError, orjson.JSONDecodeError):
             if (frame := _parse(block, names, wanted)) is not None:
@@ -50,14 +51,14 @@ def json_line_frames(
 
 def _parse(block: Block, names: Names, wanted: Collection[str]) -> pl.DataFrame | None:
     data = block.data
-    if len(data) > limits.VALUES_A_LINE * (block.lines + 1) or len(data) > limits.LINE_BYTES // 4:
+    if len(data) > 2 * limits.VALUES_A_LINE and data.count(b",") > limits.VALUES_A_LINE:
         return None
     text = searchable(pl.Series([data]).cast(pl.String))
     keys = _keys(text)
     if (
         len(keys) > limits.COLUMNS
         or any(usable(key) != key for key in keys)
-        or len(keys) * block.lines > _MAX_CELLS
+        or len(keys) * block.lines > limits.BATCH_CELLS
         or any(text.str.contains(pattern).any() for pattern in _SLOW_IF)
         or any("." in column and column not in keys for column in names.mapping.values())
     ):

@@ -45,7 +45,8 @@ class Layout:
         chosen = {role: [given[name] for name in names] for role, names in roles.items()}
         for role in ("handle", "name", "bio"):
             if role in self._wanted and chosen[role]:
-                made[role] = self._repaired(_first([strings(column) for column in chosen[role]]))
+                text = self._repaired(_first([strings(column) for column in chosen[role]]))
+                made[role] = text if role == "bio" else text.str.strip_chars()
         if "posts" in self._wanted and (chosen["posts"] or chosen["text"]):
             made["posts"] = self._posts(chosen, problems)
         if chosen["follows"] and any(
