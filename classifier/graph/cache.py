@@ -56,7 +56,7 @@ def _load(folder: Path) -> Parts | None:
     """None if it is missing or damaged."""
     try:
         files = [folder / name for name in (folder / "contents").read_text().split()]
-        return {file.stem: _map(file) for file in files} or None
+        return {file.stem: _map(file) for file in files}
     except (OSError, ValueError, EOFError, pl.exceptions.PolarsError):
         return None
 

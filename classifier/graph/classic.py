@@ -80,8 +80,8 @@ class Walker:
         reached, nearness = self.pagerank(person)
         hubs = reached[leading(nearness * (self.graph.degrees(FOLLOWS, reached) > 0), _HUBS)]
         links, authorities = compact(self.graph.rows(hubs, FOLLOWS))
-        if not len(authorities):
-            return authorities, np.empty(0)
+        if person not in hubs:  # they follow nobody, so no walk can start
+            return authorities[:0], np.empty(0)
         back, start = links.T, (hubs == person).astype(np.float64)
         out, into = (np.diff(links.indptr), np.bincount(links.indices)) if random_walk else (1, 1)
         hub_scores = start

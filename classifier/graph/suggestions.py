@@ -40,8 +40,8 @@ class Suggester:
         if method == "cosine":
             self._factors = self._kept("factors", lambda: factors.fit(graph))
         elif method == "blend":
-            parts = self._kept("blend", lambda: network.to_parts() if (network := blend.train(graph)) else {})
-            if parts:
+            parts = self._kept("blend", lambda: _trained_blend(graph))
+            if "untrained" not in parts:
                 self._network = Network.from_parts(parts)
             else:
                 progress.note(
@@ -97,6 +97,11 @@ class Suggester:
             popular = self.graph.most_followed[: 2 * count + len(taken)]
             accounts = np.append(accounts, popular[~np.isin(popular, np.append(taken, accounts))])[:count]
         return accounts, np.pad(scores, (0, len(accounts) - len(scores)))
+
+
+def _trained_blend(graph: Graph) -> Parts:
+    network = blend.train(graph)
+    return {"untrained": np.empty(0)} if network is None else network.to_parts()
 
 
 def _for_newcomer(graph: Graph, tags: Hashtags | None, person: int) -> Scored:

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -110,7 +112,7 @@ def test_a_hashtags_audience_is_drawn_with_its_text_inert(cli, pool_of, tmp_path
     assert "pottery" in done.out
     assert "\x1b" not in done.out
     assert "<script" not in page
-    assert "http" not in page
+    assert "//" not in re.sub(r"base64,[^\"]*", "", page)
     assert page.count("<img") == 2
 
 

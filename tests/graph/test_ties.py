@@ -103,6 +103,11 @@ def test_mentions_become_edges_at_the_threshold(pool_of):
     assert [index.mentions(least).of(0, FOLLOWS).tolist() for least in (1, 2, 3)] == [[1, 2], [1], []]
 
 
+def test_a_threshold_keeps_the_heavier_follows(pool_of):
+    index = GraphIndex(Workspace(pool_of([{"id": "me"}], "source,target,weight\nme,a,1\nme,b,3\nme,c,5\n")))
+    assert index.ids(index.network("follow", 3).of(0, FOLLOWS)).to_list() == ["b", "c"]
+
+
 @pytest.mark.parametrize(("graph", "threshold"), [("mutual", 1), ("mention", 2)])
 def test_other_graphs_score_their_own_ties_higher(demo, graph, threshold):
     index = GraphIndex(Workspace(demo))
