@@ -255,3 +255,10 @@ def test_memory_does_not_grow_with_the_dump(save, peak_memory):
         path = save("p.jsonl", "".join(f'{{"id": {n}, {tail}\n' for n in range(count)))
         peaks.append(peak_memory("ingest", path, "-w", str(count))[1])
     assert peaks[1] - peaks[0] < 120  # the larger file holds 200 MB more
+
+
+def test_what_a_spreadsheet_adds_to_an_id_is_dropped(read, save):
+    rows = read(save("p.csv", 'id;bio\n\'17;a\n="18";b\n19.0;c\n1\u00a0700;d\n2,000,000;e\n'))
+    assert [row["id"] for row in rows] == ["17", "18", "19", "1700", "2000000"]
+    with pytest.raises(ClassifierError, match="rounded"):
+        read(save("p.csv", "id;bio\n1,500,000,000,000,000,000;a\n"))

@@ -6,17 +6,20 @@ from classifier.data.readers.tally import Problems
 from classifier.errors import ClassifierError
 
 # 1.5E+18, also with a decimal comma; or too many digits for a float to have held, and a fraction.
-DAMAGED = r"^([0-9]([.,][0-9]+[eE]\+?|[eE]\+)[0-9]{1,2}|[0-9]{16,}[.,]0+)$"
+DAMAGED = r"^([0-9]([.,][0-9]+[eE]\+?|[eE]\+)[0-9]{1,2}|[0-9]{16,}[.,]0+|[0-9]{1,3}([,\s][0-9]{3}){5,})$"
+# Thousands marks, unless the number is long and round enough to have lost its last digits.
+_GROUPED = r"^[1-9][0-9]{0,2}(([,\s][0-9]{3}){1,4}|([,\s][0-9]{3})+[,\s][0-9]{2}[1-9])$"
 _NOT_GIVEN = ["nan", "NaN", "NA", "N/A", "#N/A", "<NA>", "null", "NULL", "None", "-"]
 DAMAGE_HINT = "Export the ids again from their source, and open that column as text in a spreadsheet."
 
 
 def tidy_ids(ids: pl.Expr) -> pl.Expr:
-    """Without spaces, a spreadsheet's marks for text ('17 and ="17") or a harmless .0; null if empty."""
+    """Without spaces or what spreadsheets add ('17, ="17", 17.0, 1,700); null if empty."""
     bare = ids.str.strip_chars().str.replace(
         r"""^(?:'([0-9]+|[-=+@].*)|="(.*)"|([0-9]{1,15})\.0+)$""", "${1}${2}${3}"
     )
-    return pl.when(bare != "").then(bare)
+    grouped = bare.str.contains(_GROUPED)
+    return pl.when(grouped).then(bare.str.replace_all("[^0-9]", "")).when(bare != "").then(bare)
 
 
 def damage_message(value: str) -> str:
