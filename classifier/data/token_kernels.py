@@ -60,7 +60,7 @@ def _words(text: Bytes, kind: int, hashes: Keys, spans: Ints) -> int:
 def _grams(text: Bytes, hashes: Keys, spans: Ints) -> int:
     """Character n-grams of each word, its edges included. Position -1 and the end count as edges."""
     found, size = 0, len(text)
-    for begin in range(-1, min(size, GRAM_BYTES)):
+    for begin in range(-1 if size else 0, min(size, GRAM_BYTES)):
         if begin >= 0 and text[begin] & 0xC0 == 0x80:
             continue
         value, length = _BASIS, 0

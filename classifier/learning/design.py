@@ -14,6 +14,7 @@ from classifier.scoring.weights import Weights
 
 # (matrix, classes numbered from 0, how many leading columns are tokens) -> log odds against class 0
 Learner = Callable[[csr_matrix, NDArray[np.int64], int], tuple[NDArray[np.floating], NDArray[np.floating]]]
+_CONCENTRATION = 0.15  # the fewer tokens carry the signal, the larger their weights must be
 _UNSEEN_CLASS = -np.log(1000.0)
 
 
@@ -59,11 +60,12 @@ class Design:
         intercept = np.full(class_count, _UNSEEN_CLASS)
         intercept[present] = 0
         if len(present) > 1 and len(columns):
-            stretch = np.float32(np.sqrt(setting.strength))
+            stretch = np.full(len(columns), np.sqrt(setting.strength), np.float32)
+            stretch[: len(tokens)] *= setting.token_share**-_CONCENTRATION
             matrix = matrix[:, columns]
-            matrix.data *= stretch
+            matrix.data *= stretch[matrix.indices]
             found, intercept[present[1:]] = learner(matrix, numbered, len(tokens))
-            coefficients[np.ix_(columns, present[1:])] = found * stretch * self._factors[columns, None]
+            coefficients[np.ix_(columns, present[1:])] = found * (stretch * self._factors[columns])[:, None]
         return Weights(self._folded(coefficients[:, 1:] - coefficients[:, :1]), intercept[1:] - intercept[0])
 
     def _folded(self, coefficients: NDArray[np.float32]) -> dict[str, NDArray[np.float32]]:

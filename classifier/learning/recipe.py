@@ -19,7 +19,9 @@ FEWEST_AUDIT_LABELS = 50
 _FEWEST_TO_TUNE = 30
 _FEWEST_UNLABELED = 500
 _ENOUGH_HELD_OUT = 2500
-_SPARSE_REACH = 0.03  # of a vocabulary, for summaries that would otherwise give every token a weight
+_SPARSE_REACH = 0.02  # of a vocabulary, for summaries that would otherwise give every token a weight
+_CLEARLY = 1.0  # standard errors
+_TIMID = 1.15  # calibration had to stretch the log odds this much
 _NEGLIGIBLE = 0.003  # of the variance of the log odds
 
 
@@ -105,18 +107,31 @@ class _Trials:
         """Fewer tokens, then weaker regularisation, for as long as each step clearly helps."""
         held = self.targets[np.concatenate([rows for _, rows in splits])]
 
-        def tried(setting: Setting) -> tuple[Setting, list[Weights], NDArray[np.float64]]:
+        def tried(setting: Setting) -> _Trial:
             models = [self.fit(train, setting) for train, _ in splits]
-            return setting, models, _calibrated(self.held_out(models, splits)[None], held)[1]
+            return _Trial(setting, models, *_calibrated(self.held_out(models, splits)[None], held))
 
-        best = tried(Setting())
-        for name, factor, steps in (("token_share", 1 / 8, 3), ("strength", 4, 2)):
-            for _ in range(steps):
-                other = tried(replace(best[0], **{name: getattr(best[0], name) * factor}))
-                if gain(best[2], other[2]) < 1.5:
-                    break
-                best = other
-        return best[0], best[1]
+        best = last = tried(Setting())
+        for _ in range(3):
+            last = tried(Setting(token_share=last.setting.token_share / 8))
+            lead = gain(best.losses, last.losses)
+            if lead < -_CLEARLY:
+                break
+            best = last if lead > _CLEARLY else best
+        while best.blend.factors[0] > _TIMID and best.setting.strength < 16:
+            bolder = tried(replace(best.setting, strength=4 * best.setting.strength))
+            if gain(best.losses, bolder.losses) < _CLEARLY:
+                break
+            best = bolder
+        return best.setting, best.models
+
+
+@dataclass(frozen=True)
+class _Trial:
+    setting: Setting
+    models: list[Weights]
+    blend: Blend
+    losses: NDArray[np.float64]
 
 
 def _calibrated(parts: Logits, targets: NDArray[np.int64]) -> tuple[Blend, NDArray[np.float64]]:

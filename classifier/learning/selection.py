@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from scipy.special import xlogy
 
+_FEWEST = 15
+
 
 def mutual_information(tokens: csr_matrix, targets: NDArray[np.int64]) -> NDArray[np.float64]:
     """Between the class and each column's presence, in nats."""
@@ -22,4 +24,4 @@ def mutual_information(tokens: csr_matrix, targets: NDArray[np.int64]) -> NDArra
 def most_telling(tokens: csr_matrix, targets: NDArray[np.int64], share: float) -> NDArray[np.intp]:
     """The best `share` of the columns, in their own order."""
     ranked = np.argsort(-mutual_information(tokens, targets), kind="stable")
-    return np.sort(ranked[: max(1, round(share * tokens.shape[1]))])
+    return np.sort(ranked[: max(_FEWEST, round(share * tokens.shape[1]))])

@@ -11,11 +11,13 @@ from sklearn.linear_model import LogisticRegression
 warnings.filterwarnings("ignore", module=r"sklearn\.utils\.optimize|scipy\.optimize\._linesearch")
 warnings.filterwarnings("ignore", message="The number of unique classes is greater than 50%")
 
+_GRADIENT = 1.5  # of the summed loss
+
 
 def fit_l2(
     matrix: csr_matrix, targets: NDArray[np.int64], token_columns: int
 ) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
-    model = LogisticRegression(solver="newton-cg", tol=min(1e-3, 0.5 / len(targets)), max_iter=20).fit(
+    model = LogisticRegression(solver="newton-cg", tol=min(2e-3, _GRADIENT / len(targets)), max_iter=20).fit(
         matrix, targets
     )
     if len(model.classes_) == 2:

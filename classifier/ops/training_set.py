@@ -17,7 +17,6 @@ from classifier.scoring.basis import Basis
 from classifier.store.pool import Pool
 from classifier.store.workspace import Workspace
 
-MOST_CLASSES = 200
 UNLABELED = 20_000
 
 
@@ -103,11 +102,6 @@ def _learnable(settled: Labels, pool: Pool) -> Labels:
     if len(found) < len(settled):
         progress.note(f"Labels left out because the pool has no such profile: {len(settled) - len(found):,}.")
     counts = {class_: count for class_, count in found.counts().items() if count}
-    if len(counts) > MOST_CLASSES:
-        raise ClassifierError(
-            f"'{name}' has {len(counts):,} classes, and the limit is {MOST_CLASSES}.",
-            "Check that the column holds classes and not free text.",
-        )
     if sum(count > 1 for count in counts.values()) < 2:
         listed = ", ".join(f"{class_} {count:,}" for class_, count in counts.items()) or "none"
         problem = "has only one class" if len(counts) == 1 else "has too few labels"

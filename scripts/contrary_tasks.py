@@ -1,0 +1,64 @@
+"""Tasks unlike the public sets, written in their layout, as a check against tuning to those."""
+
+import gzip
+import re
+import sysconfig
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import workload
+
+_PACKAGES = ("scipy", "sklearn", "pandas", "numpy", "numba", "matplotlib")
+
+
+def _follows() -> pl.DataFrame:
+    return next(workload.profiles(12_000, follows=40)).select("follows")
+
+
+def rare_tokens() -> pl.DataFrame:
+    """Topics are noise. Two of 2,000 rare accounts a profile each tell its class 85% of the time."""
+    frame, random = _follows(), np.random.default_rng(0)
+    classes = random.integers(2, size=len(frame))
+    told = classes[:, None] ^ (random.random((len(frame), 2)) > 0.85)
+    rare = pl.Series(2 * random.integers(1000, size=told.shape) + told).cast(pl.List(pl.String))
+    return frame.with_columns(pl.col("follows").list.concat(rare), y=classes)
+
+
+def few_tokens() -> pl.DataFrame:
+    """Only 25 well-followed accounts matter."""
+    frame, random = _follows(), np.random.default_rng(0)
+    ranked = frame["follows"].explode().value_counts().sort("count", "follows", descending=True)["follows"]
+    effects = dict(zip(ranked.gather(random.choice(150, 25, replace=False)), [-3, 3] * 13, strict=False))
+    pull = frame["follows"].list.eval(pl.element().replace_strict(effects, default=0)).list.sum().to_numpy()
+    return frame.with_columns(y=(pull + random.logistic(size=len(frame)) > 0).astype(int))
+
+
+def long_texts() -> pl.DataFrame:
+    """Real prose in 20 classes: which sub-package of the installed libraries a docstring is from."""
+    texts: dict[str, set[str]] = defaultdict(set)
+    giveaways = re.compile("(?i)>>>.*|" + "|".join(_PACKAGES))
+    for package in _PACKAGES:
+        root = Path(sysconfig.get_path("purelib")) / package
+        for file in (file for file in root.glob("*/**/*.py") if "tests" not in file.parts):
+            for text in re.findall(r'"""(.*?)"""', file.read_text(encoding="utf-8"), re.DOTALL):
+                if len(words := giveaways.sub("", text).split()) > 60:
+                    texts[f"{package}.{file.relative_to(root).parts[0]}"].add(" ".join(words[:400]))
+    largest = sorted(texts, key=lambda name: (-len(texts[name]), name))[:20]
+    rows = [(text, name) for name in largest for text in sorted(texts[name])[:500]]
+    return pl.DataFrame(rows, schema=["bio", "y"], orient="row")
+
+
+TASKS = {"rare-tokens": rare_tokens, "few-tokens": few_tokens, "long-texts": long_texts}
+
+
+def write(name: str, folder: Path) -> Path:
+    frame = TASKS[name]().sample(fraction=1, shuffle=True, seed=0).with_row_index("id")
+    frame = frame.with_columns(id=pl.format("p{}", "id"))
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "profiles.jsonl.gz").write_bytes(gzip.compress(frame.drop("y").write_ndjson().encode(), 1))
+    half = max(3000, len(frame) // 2)
+    frame[:half].select("id", "y").write_csv(folder / "train.csv")
+    frame[half:].select("id", "y").write_csv(folder / "test.csv")
+    return folder

@@ -1,0 +1,144 @@
+"""What a user would assemble without us: the plain gensim + VW recipe, and tf-idf with scikit-learn.
+
+Run as a script, it scores one share of a dump's lines with a saved plain recipe.
+"""
+
+import json
+import re
+import sys
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+from typing import Any, TextIO
+
+import numpy as np
+from gensim.corpora import Dictionary
+from gensim.models import LdaModel
+from numpy.typing import NDArray
+from vowpalwabbit import Workspace
+
+Profile = dict[str, Any]
+_TOPICS = {"follows": 100, "bio": 50}
+_WORD = re.compile(r"[#@]?\w+")
+
+
+def views(profile: Profile) -> dict[str, list[str]]:
+    posts = " ".join(post if isinstance(post, str) else post["text"] for post in profile.get("posts") or [])
+    return {
+        "bio": _WORD.findall((profile.get("bio") or "").lower()),
+        "posts": _WORD.findall(posts.lower()),
+        "follows": profile.get("follows") or [],
+    }
+
+
+def tokens(profile: Profile) -> list[str]:
+    return [view[0] + token for view, found in views(profile).items() for token in found]
+
+
+def tf_idf(pool: list[Profile]) -> Any:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    return TfidfVectorizer(analyzer=tokens, sublinear_tf=True).fit_transform(pool)
+
+
+def fit_logistic(matrix: Any, targets: NDArray) -> Any:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import GridSearchCV, KFold
+
+    def scored(scale: float) -> float:
+        search = GridSearchCV(
+            LogisticRegression(), {}, cv=KFold(3), scoring="accuracy" if targets.max() > 1 else "roc_auc"
+        )
+        return search.fit(matrix * scale, targets).best_score_
+
+    # Scaling the features by s is a strength of s squared, in any version of scikit-learn.
+    scale = max(np.sqrt([0.3, 1, 3, 10, 30, 100]), key=scored)
+    model = LogisticRegression(max_iter=500).fit(matrix * scale, targets)
+    return lambda rows: model.predict_proba(rows * scale)
+
+
+def fit_topics(pool: list[Profile], passes: int = 5) -> dict[str, LdaModel]:
+    models = {}
+    for view, topics in _TOPICS.items():
+        documents = [found for profile in pool if (found := views(profile)[view])]
+        dictionary = Dictionary(documents)
+        dictionary.filter_extremes(no_below=3, no_above=1)
+        if len(dictionary):
+            corpus = [dictionary.doc2bow(document) for document in documents]
+            models[view] = LdaModel(
+                corpus, topics, dictionary, passes=passes, eval_every=None, random_state=0
+            )
+    return models
+
+
+def topic_features(profiles: list[Profile], models: dict[str, LdaModel]) -> list[str]:
+    """Inferred in batches, which is gensim's fastest way."""
+    lines = [""] * len(profiles)
+    for view, model in models.items():
+        gamma = model.inference([model.id2word.doc2bow(views(profile)[view]) for profile in profiles])[0]
+        for row, shares in enumerate(gamma / gamma.sum(axis=1, keepdims=True)):
+            lines[row] += f" |{view} " + " ".join(
+                f"{k}:{shares[k]:.3f}" for k in np.flatnonzero(shares > 0.01)
+            )
+    return lines
+
+
+def best_tokens(profiles: list[Profile], targets: NDArray, count: int = 1000) -> dict[str, int]:
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    from classifier.learning.selection import mutual_information
+
+    counter = CountVectorizer(analyzer=tokens, binary=True, dtype=np.float32)
+    ranked = np.argsort(-mutual_information(counter.fit_transform(profiles), targets))[:count]
+    return {token: column for column, token in enumerate(counter.get_feature_names_out()[ranked])}
+
+
+def examples(profiles: list[Profile], topics: list[str], columns: dict[str, int]) -> list[str]:
+    return [
+        "|t "
+        + " ".join(str(columns[token]) for token in Counter(tokens(profile)) if token in columns)
+        + shares
+        for profile, shares in zip(profiles, topics, strict=True)
+    ]
+
+
+def fit_vw(lines: list[str], targets: NDArray, l1: float, folder: Path) -> Workspace:
+    classes = int(targets.max()) + 1
+    names = targets * 2 - 1 if classes == 2 else targets + 1
+    (folder / "train.vw").write_text(
+        "".join(f"{name} {line}\n" for name, line in zip(names, lines, strict=True))
+    )
+    words = f"--quiet --ftrl --ftrl_alpha .5 --ftrl_beta 1 --l1 {l1} --loss_function logistic --passes 20 -c -k --holdout_off"
+    words += f" --oaa {classes}" if classes > 2 else " --link logistic"
+    Workspace(
+        arg_list=[*words.split(), "-d", str(folder / "train.vw"), "-f", str(folder / "model.vw")]
+    ).finish()
+    return load_vw(folder)
+
+
+def load_vw(folder: Path) -> Workspace:
+    return Workspace(arg_list=["--quiet", "-t", "-i", str(folder / "model.vw")])
+
+
+def save_plain_recipe(pool: list[Profile], labeled: list[Profile], targets: NDArray, folder: Path) -> None:
+    models, columns = fit_topics(pool), best_tokens(labeled, targets)
+    fit_vw(examples(labeled, topic_features(labeled, models), columns), targets, 20, folder).finish()
+    for view, model in models.items():
+        model.save(str(folder / f"{view}.lda"))
+    (folder / "columns.json").write_text(json.dumps(columns))
+
+
+def score_share(folder: Path, dump: Path, share: int, shares: int, output: TextIO) -> None:
+    models = {path.stem: LdaModel.load(str(path)) for path in folder.glob("*.lda")}
+    columns, vw = json.loads((folder / "columns.json").read_text()), load_vw(folder)
+    with dump.open(encoding="utf-8") as file:
+        lines = islice(file, share, None, shares)
+        while batch := [json.loads(line) for line in islice(lines, 2000)]:
+            for profile, line in zip(
+                batch, examples(batch, topic_features(batch, models), columns), strict=True
+            ):
+                output.write(f"{profile['id']},{vw.predict(line)}\n")
+
+
+if __name__ == "__main__":
+    score_share(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]), int(sys.argv[4]), sys.stdout)

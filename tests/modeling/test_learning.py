@@ -1,0 +1,116 @@
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from scipy.special import expit
+from sklearn import metrics as reference
+from sklearn.model_selection import cross_val_score
+from vowpalwabbit import Workspace
+
+import classifier
+from classifier.data.schema import conform
+from classifier.learning import vw_learner
+from classifier.learning.basis_fitting import fit_basis
+from classifier.learning.recipe import fit
+from classifier.learning.selection import mutual_information
+from classifier.learning.validation import out_of_fold
+from classifier.stats import metrics
+
+
+def features_of(follows):
+    profiles = conform(pl.DataFrame({"id": range(len(follows)), "follows": follows}))
+    return fit_basis(profiles).features(profiles)
+
+
+def noise(size, random, accounts=2000):
+    return [[f"n{account}" for account in random.choice(accounts, 20, replace=False)] for _ in range(size)]
+
+
+@pytest.mark.parametrize("classes", [2, 3, 5])
+def test_exported_vw_weights_reproduce_its_predictions(tmp_path, classes):
+    random = np.random.default_rng(0)
+    matrix = sparse.random(400, 300, 0.05, "csr", np.float32, random) * np.float32(2)
+    targets = (matrix[:, :20] @ random.normal(size=(20, classes)) + random.normal(size=(400, classes)) / 4).argmax(axis=1)
+    data = vw_learner.write_examples(matrix, targets, tmp_path)
+    model = vw_learner.train(data, matrix.shape, classes, vw_learner.l1_penalty(matrix, targets))
+    weights = vw_learner.read_weights(model, 300, classes)
+    ours, link = (matrix @ weights[:-1] + weights[-1]).squeeze(), []
+    if classes > 2:
+        ours, link = expit(ours) / expit(ours).sum(axis=1, keepdims=True), ["--probabilities", "--loss_function", "logistic"]
+    vw = Workspace(arg_list=["--quiet", "-t", "-i", str(model), *link])
+    theirs = [vw.predict(line) for line in vw_learner.examples(matrix, np.ones(400, int))]
+    assert np.allclose(ours, theirs, atol=1e-5)
+    assert 5 < weights[:-1].any(axis=1).sum() < 100
+
+
+@given(st.integers(0, 10**6))
+def test_mutual_information_and_metrics_agree_with_scikit_learn(seed):
+    random = np.random.default_rng(seed)
+    present, targets = random.random((60, 4)) < 0.3, np.arange(60) % 3
+    expected = [reference.mutual_info_score(targets, column) for column in present.T]
+    assert np.allclose(mutual_information(sparse.csr_matrix(present * 0.5), targets), expected, atol=1e-6)
+    probabilities = random.integers(1, 5, (60, 3)).astype(float)
+    probabilities /= probabilities.sum(axis=1, keepdims=True)
+    found = metrics.measure(probabilities, targets)
+    assert found.auc.value == pytest.approx(reference.roc_auc_score(targets, probabilities, multi_class="ovr"))
+    assert found.log_loss.value == pytest.approx(reference.log_loss(targets, probabilities))
+    assert found.macro_f1.value == pytest.approx(reference.f1_score(targets, probabilities.argmax(axis=1), average="macro"))
+    assert found.auc.low < found.auc.value < found.auc.high
+
+
+def test_nothing_is_learned_from_random_labels():
+    random = np.random.default_rng(0)
+    targets = random.integers(2, size=600)
+    probabilities = out_of_fold(features_of(noise(600, random)), targets, 2)
+    assert abs(metrics.auc(probabilities, targets) - 0.5) < 0.07
+    assert metrics.losses(probabilities, targets).mean() < 0.71
+
+
+def test_a_few_telling_tokens_are_selected_from_noise():
+    random = np.random.default_rng(0)
+    follows = noise(2000, random, accounts=400)
+    pull = np.array([sum((-1) ** int(id_[1:]) for id_ in row if int(id_[1:]) < 10) for row in follows])
+    targets = (4 * pull + random.logistic(size=2000) > 0).astype(np.int64)
+    features, rows = features_of(follows), np.arange(2000)
+    fitted = fit(features.take(rows[:600]), targets[:600], 2)
+    assert fitted.setting.token_share < 1
+    with_all = fit(features.take(rows[:600]), targets[:600], 2, quick=True)
+    aucs = [metrics.auc(each.predict_proba(features)[600:], targets[600:]) for each in (fitted, with_all)]
+    assert aucs[0] > aucs[1] + 0.02
+
+
+def test_twenty_classes_from_a_hundred_labels():
+    random = np.random.default_rng(0)
+    targets = np.arange(1500) % 20
+    follows = [[*row[:8], *(f"c{one}-{n}" for n in random.choice(60, 5))] for row, one in zip(noise(1500, random), targets, strict=True)]
+    features, rows = features_of(follows), np.arange(1500)
+    fitted = fit(features.take(rows[:100]), targets[:100], 20, unlabeled=features.take(rows[100:]))
+    assert (fitted.predict_proba(features).argmax(axis=1) == targets)[100:].mean() > 0.9
+
+
+def test_skewed_labels_are_calibrated_to_the_audit():
+    random = np.random.default_rng(0)
+    targets = (random.random(4000) < 0.15).astype(np.int64)
+    features = features_of([[*row, f"hint{one ^ (random.random() < 0.3)}"] for row, one in zip(noise(4000, random), targets, strict=True)])
+    rows = np.r_[np.arange(300), 300 + np.flatnonzero(targets[300:])[:400]]
+    shares = [
+        fit(features.take(rows), targets[rows], 2, audit=audit).predict_proba(features)[:, 1].mean()
+        for audit in (None, np.arange(700) < 300)
+    ]
+    assert shares[0] > 0.4 and abs(shares[1] - 0.15) < 0.06
+
+
+def test_the_estimator_works_in_cross_val_score(people):
+    frame = people[:400].select("bio", "follows").to_pandas()
+    estimator = classifier.ProfileClassifier(unlabeled=people[400:].select("id", "bio", "follows"))
+    assert cross_val_score(estimator, frame, people["role"][:400].to_list(), cv=2, error_score="raise").mean() > 0.6
+
+
+def test_the_estimator_keeps_repeated_rows_in_step(people):
+    rows = pl.concat([people[:60], people[:60]])
+    fitted = classifier.ProfileClassifier().fit(rows.drop("role"), rows["role"] == "student")
+    probabilities = fitted.predict_proba(rows.drop("role"))
+    assert probabilities.shape == (120, 2) and np.array_equal(probabilities[:60], probabilities[60:])
+    assert fitted.predict(rows).dtype == bool
