@@ -51,30 +51,26 @@ def ranked(query: Query) -> Rows:
 
 def committee(query: Query) -> Rows:
     """One model a view. Where the bio says one thing and the follows another, a label teaches both."""
-    from modAL.disagreement import KL_max_disagreement
+    from modAL.disagreement import vote_entropy
 
     known, features = query.known, query.candidates.features
     assert known.features is not None
     if len(features.views) < 2:
         return margin(query)
     votes = [
-        Known(known.features.only([view]), known.targets).model.predict_proba(features.only([view]))[
-            query.rows
-        ]
+        Known(known.features.only([view]), known.targets).guesses(features.only([view]))[query.rows]
         for view in features.views
     ]
-    return query.best(KL_max_disagreement(_Committee(votes), query.rows))
+    return query.best(vote_entropy(_Committee(votes, known.present), query.rows))
 
 
 @dataclass(frozen=True)
 class _Committee:
-    votes: list[NDArray[np.float64]]
+    votes: list[Rows]
+    classes_: Rows
 
     def __len__(self) -> int:
         return len(self.votes)
 
-    def vote_proba(self, rows: Rows) -> NDArray[np.float64]:
-        return np.stack(self.votes, axis=1)
-
-    def __iter__(self) -> Any:
-        return iter(self.votes)
+    def vote(self, rows: Rows) -> Rows:
+        return np.column_stack(self.votes)
