@@ -23,7 +23,9 @@ words = [COMMAND, "label", "--label", "role", "--web", "--no-browser", "--port",
 with subprocess.Popen(words, cwd=demo, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
     try:
         address = next(found[0] for line in server.stdout if (found := re.search(r"http://127\S+", line)))
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+        opener = urllib.request.build_opener(
+            urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+        )
         assert b"<script" in opener.open(address).read()
     finally:
         server.terminate()

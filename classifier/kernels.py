@@ -15,9 +15,26 @@ def kernel(function: Callable[..., Any]) -> Any:
 
     numba's cache does not notice edits in other files, so a kernel calls only kernels of its own file.
     """
+    return _compiled(function, fastmath=False)
+
+
+def inner_kernel(function: Callable[..., Any]) -> Any:
+    """For a hot helper that allocates nothing. It skips reference counting, which costs more than it does."""
+    return _compiled(function, fastmath=False, _nrt=False, forceinline=True)
+
+
+def summing_kernel(function: Callable[..., Any]) -> Any:
+    """Lets sums be reordered into vectors. Results repeat only for loops that store nothing.
+
+    A loop that stores is compiled twice, and the addresses of its arrays decide which version runs.
+    """
+    return _compiled(function, fastmath={"reassoc", "contract", "arcp", "nsz"})
+
+
+def _compiled(function: Callable[..., Any], **options: Any) -> Any:
     import numba
 
-    options = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "arcp", "nsz"}}
+    options |= {"nogil": True, "error_model": "numpy"}
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:

@@ -1,10 +1,11 @@
 """The `classifier` command: its verbs, and the one place where errors become exit codes."""
 
+import atexit
+import gc
 import io
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -13,12 +14,12 @@ from classifier.cli.output import TerminalListener, say
 from classifier.errors import ClassifierError
 
 # Each verb is a module here with a `command`: a function, or a Typer of sub-commands.
-_VERBS = {
-    "Get started": ("demo", "ingest", "status", "forget", "topics"),
-    "Label": ("label", "labels", "simulate"),
-    "Model": ("train", "evaluate", "score", "explain", "estimate"),
-    "Follow graph": ("interests", "suggest", "ties", "growth"),
-}
+_VERBS = (
+    *("demo", "ingest", "status", "forget", "topics"),
+    *("label", "labels", "simulate"),
+    *("train", "evaluate", "score", "explain", "estimate"),
+    *("interests", "suggest", "ties", "growth"),
+)
 
 
 def build() -> typer.Typer:
@@ -30,19 +31,19 @@ def build() -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for verbs in _VERBS.values():
-        for verb in verbs:
-            if find_spec(f"classifier.cli.{verb}") is None:
-                continue
-            command = import_module(f"classifier.cli.{verb}").command
-            if isinstance(command, typer.Typer):
-                app.add_typer(command, name=verb)
-            else:
-                app.command(verb)(command)
+    for verb in _VERBS:
+        command = import_module(f"classifier.cli.{verb}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=verb)
+        else:
+            app.command(verb)(command)
     return app
 
 
 def main() -> None:
+    # Importing the numerical libraries makes a million lasting objects, which are not worth scanning.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # an emoji must not crash a legacy console
             stream.reconfigure(errors="replace")

@@ -1,12 +1,12 @@
 """Tokens counted straight from packed bytes: rows end to end, with a NUL between a row's words.
 
-A token is known by the 64-bit FNV-1a hash of its bytes. Tables are open-addressed, and key 0 is free.
+A token is known by a 64-bit hash, which models store. Tables are open-addressed, and key 0 is free.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.kernels import kernel
+from classifier.kernels import inner_kernel, kernel
 
 WHOLE, WORDS, PAIRS, GRAMS, CHARACTERS = range(5)
 SHORTEST_GRAM, LONGEST_GRAM = 2, 4
@@ -16,13 +16,14 @@ GRAM_BYTES = 400
 _BASIS = np.uint64(0xCBF29CE484222325)
 _PRIME = np.uint64(0x100000001B3)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_ONES, _HIGHS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
 
 Bytes = NDArray[np.uint8]
 Keys = NDArray[np.uint64]
 Ints = NDArray[np.integer]
 
 
-@kernel
+@inner_kernel
 def _hash(text: Bytes, begin: int, end: int) -> np.uint64:
     value = _BASIS
     for at in range(begin, end):
@@ -30,19 +31,41 @@ def _hash(text: Bytes, begin: int, end: int) -> np.uint64:
     return value
 
 
-@kernel
+@inner_kernel
 def _is_cjk_character(text: Bytes, begin: int, end: int) -> bool:
     return end - begin == 3 and 0xE3 <= text[begin] <= 0xE9
 
 
-@kernel
+@inner_kernel
+def _mixed(value: np.uint64, more: np.uint64) -> np.uint64:
+    value = (value ^ more) * _GOLDEN
+    value = (value ^ (value >> np.uint64(32))) * _GOLDEN
+    return value ^ (value >> np.uint64(29))
+
+
+@inner_kernel
+def _eight_bytes(text: Bytes, at: int) -> np.uint64:
+    word = np.uint64(0)
+    if at + 8 <= len(text):
+        for step in range(8):  # compiles to one load
+            word |= np.uint64(text[np.uint64(at) + np.uint64(step)]) << np.uint64(8 * step)
+    else:
+        for step in range(len(text) - at):
+            word |= np.uint64(text[at + step]) << np.uint64(8 * step)
+    return word
+
+
+@inner_kernel
 def _words(text: Bytes, kind: int, hashes: Keys, spans: Ints) -> int:
-    found, begin, previous, size = 0, 0, -1, len(text)
-    while begin < size:
-        end, value = begin, _BASIS
-        while end < size and text[np.uint64(end)] != 0:
-            value = (value ^ np.uint64(text[np.uint64(end)])) * _PRIME
-            end += 1
+    found, begin, previous, previous_value = 0, 0, -1, _BASIS
+    while begin < len(text):
+        end, value, nuls = begin, _BASIS, np.uint64(0)
+        while nuls == 0:
+            word = _eight_bytes(text, end)
+            nuls = (word - _ONES) & ~word & _HIGHS
+            before = ((nuls & (~nuls + np.uint64(1))) >> np.uint64(7)) - np.uint64(1)
+            value = _mixed(value, word & before)
+            end += np.int64(((before & _ONES) * _ONES) >> np.uint64(56))  # type: ignore[assignment]
         if kind != PAIRS and end > begin:
             hashes[found], spans[found, 0], spans[found, 1] = value, begin, end
             found += 1
@@ -50,13 +73,14 @@ def _words(text: Bytes, kind: int, hashes: Keys, spans: Ints) -> int:
             # Two Chinese or Japanese characters make a word rather than a phrase.
             one_word = _is_cjk_character(text, previous, begin - 1) and _is_cjk_character(text, begin, end)
             if one_word == (kind == WORDS):
-                hashes[found], spans[found, 0], spans[found, 1] = _hash(text, previous, end), previous, end
+                hashes[found] = _mixed(previous_value * _PRIME, value)
+                spans[found, 0], spans[found, 1] = previous, end
                 found += 1
-        previous, begin = begin, end + 1
+        previous, previous_value, begin = begin, value, end + 1
     return found
 
 
-@kernel
+@inner_kernel
 def _grams(text: Bytes, hashes: Keys, spans: Ints) -> int:
     """Character n-grams of each word, its edges included. Position -1 and the end count as edges."""
     found, size = 0, len(text)
@@ -78,7 +102,7 @@ def _grams(text: Bytes, hashes: Keys, spans: Ints) -> int:
     return found
 
 
-@kernel
+@inner_kernel
 def _characters(text: Bytes, hashes: Keys, spans: Ints) -> int:
     found, begin, size = 0, 0, len(text)
     while begin < min(size, GRAM_BYTES):
@@ -113,7 +137,7 @@ def _scratch(offsets: Ints, kind: int) -> tuple[Keys, Ints]:
     return np.empty(room, np.uint64), np.empty((room, 2), np.int32)
 
 
-@kernel
+@inner_kernel
 def _slot(keys: Keys, key: np.uint64) -> np.uint64:
     mask = np.uint64(len(keys) - 1)
     slot = ((key * _GOLDEN) >> np.uint64(32)) & mask

@@ -12,7 +12,7 @@ from scipy.sparse import csr_matrix
 from classifier.kernels import thread_count
 from classifier.learning.lda_kernel import add_statistics
 from classifier.scoring.inference import infer_topics
-from classifier.scoring.topics import ALPHA, Topics, rooted_shares, topic_shares
+from classifier.scoring.topics import ALPHA, Topics, topic_shares
 
 ETA = 0.01
 _BATCH = 1024
@@ -145,5 +145,7 @@ def as_topics(expected: Table, counts: csr_matrix) -> Topics:
     table = np.take(expected, order, axis=1)
     table += np.float32(ETA)
     table /= (totals[order] + ETA * len(table)).astype(np.float32)
-    centre = rooted_shares(table, counts[:10_000]).mean(axis=0)
-    return Topics(table, (totals[order] / totals.sum()).astype(np.float32), centre)
+    sizes = (totals[order] / totals.sum()).astype(np.float32)
+    return Topics(
+        table, sizes, Topics(table, sizes, np.zeros_like(sizes)).features(counts[:10_000]).mean(axis=0)
+    )

@@ -21,8 +21,8 @@ def write_basis(basis: Basis, writer: FolderWriter) -> dict[str, Any]:
         writer.array(f"{block}.users", vocabulary.users)
         writer.strings(f"{block}.tokens", vocabulary.names)
     for block, topics in basis.topics.items():
-        for part, values in vars(topics).items():
-            writer.array(f"{block}.{part}", values)
+        for part in topics.__dataclass_fields__:
+            writer.array(f"{block}.{part}", getattr(topics, part))
     for block, values in (basis.lengths | basis.members).items():
         writer.array(block, values)
     for block, projection in basis.projections.items():

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.kernels import kernel
+from classifier.kernels import inner_kernel, kernel, summing_kernel
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
@@ -37,7 +37,7 @@ def infer_topics(
     amounts = np.empty(longest + 4, np.float32)
     shares = np.empty(topics, np.float32)
     pull = np.empty(topics, np.float32)
-    prior = np.float32(alpha)
+    prior, ones = np.float32(alpha), np.ones(topics, np.float32)
     for row in range(len(indptr) - 1):
         size = 0
         for entry in range(indptr[row], indptr[row + 1]):
@@ -50,21 +50,15 @@ def infer_topics(
         for spare in range(size, size + 4):  # four tokens go at a time, to share loads and hide latency
             tokens[spare], amounts[spare] = tokens[0], 0
         for iteration in range(iterations):
-            total = np.float32(0)
             for k in range(topics):
                 shares[k] = (used[k] + prior) * scale[k]
-                total += shares[k]
                 pull[k] = 0
+            total = _product(shares, ones)
             last = len(ratios) > 0 and iteration == iterations - 1
             floor_pull = np.float32(0)
             for at in range(0, size, 4):
                 a, b, c, d = tokens[at], tokens[at + 1], tokens[at + 2], tokens[at + 3]
-                pa = pb = pc = pd = np.float32(0)
-                for k in range(topics):
-                    pa += shares[k] * table[a, k]
-                    pb += shares[k] * table[b, k]
-                    pc += shares[k] * table[c, k]
-                    pd += shares[k] * table[d, k]
+                pa, pb, pc, pd = _four_products(shares, table, a, b, c, d)
                 ra = amounts[at] / (pa + total * floor[a])
                 rb = amounts[at + 1] / (pb + total * floor[b])
                 rc = amounts[at + 2] / (pc + total * floor[c])
@@ -106,8 +100,53 @@ def dense_product(features: Floats, weights: Floats) -> Floats:
     product = np.empty((len(features), len(weights)), np.float32)
     for row in range(len(features)):
         for column in range(len(weights)):
-            total = np.float32(0)
-            for k in range(features.shape[1]):
-                total += features[row, k] * weights[column, k]
-            product[row, column] = total
+            product[row, column] = _product(features[row], weights[column])
     return product
+
+
+@kernel
+def one_step_shares(indptr: Ints, indices: Ints, counts: Floats, table: Floats, totals: Floats) -> Floats:
+    """What one iteration of `infer_topics` gives, as shares: the mean over tokens of P(topic | token)."""
+    topics = table.shape[1]
+    shares = np.zeros((len(indptr) - 1, topics), np.float32)
+    for row in range(len(shares)):
+        known, stop = np.float32(0), indptr[row + 1]
+        for entry in range(indptr[row], stop, 4):  # four at a time, so that their cache misses overlap
+            a, ra = _weighed(indices, counts, totals, entry, stop)
+            b, rb = _weighed(indices, counts, totals, entry + 1, stop)
+            c, rc = _weighed(indices, counts, totals, entry + 2, stop)
+            d, rd = _weighed(indices, counts, totals, entry + 3, stop)
+            known += ra * totals[a] + rb * totals[b] + rc * totals[c] + rd * totals[d]
+            for k in range(topics):
+                shares[row, k] += ra * table[a, k] + rb * table[b, k] + rc * table[c, k] + rd * table[d, k]
+        for k in range(topics if known > 0 else 0):
+            shares[row, k] /= known
+    return shares
+
+
+@inner_kernel
+def _weighed(
+    indices: Ints, counts: Floats, totals: Floats, entry: int, stop: int
+) -> tuple[np.uint32, np.float32]:
+    if entry >= stop or indices[entry] >= len(totals):
+        return np.uint32(0), np.float32(0)
+    return np.uint32(indices[entry]), counts[entry] / totals[indices[entry]]
+
+
+@summing_kernel
+def _product(first: Floats, second: Floats) -> np.float32:
+    total = np.float32(0)
+    for k in range(len(first)):
+        total += first[k] * second[k]
+    return total
+
+
+@summing_kernel
+def _four_products(shares: Floats, table: Floats, a: int, b: int, c: int, d: int) -> tuple[np.float32, ...]:
+    pa = pb = pc = pd = np.float32(0)
+    for k in range(len(shares)):
+        pa += shares[k] * table[a, k]
+        pb += shares[k] * table[b, k]
+        pc += shares[k] * table[c, k]
+        pd += shares[k] * table[d, k]
+    return pa, pb, pc, pd

@@ -1,12 +1,13 @@
 """A fitted topic model, and the shares that it gives a profile."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
-from classifier.scoring.inference import infer_topics
+from classifier.scoring.inference import infer_topics, one_step_shares
 
 ALPHA = 0.05
 SETTLED_ITERATIONS = 20
@@ -22,16 +23,18 @@ class Topics:
     def __len__(self) -> int:
         return self.table.shape[1]
 
+    @cached_property
+    def _totals(self) -> NDArray[np.float32]:
+        return np.einsum("tk->t", self.table)
+
     def features(self, counts: csr_matrix) -> NDArray[np.float32]:
-        """Centred, so that a profile with no known token stands for the average one."""
-        roots = rooted_shares(self.table, counts)
-        return np.subtract(roots, self.centre, out=roots, where=roots.any(axis=1, keepdims=True))
+        """One step keeps the doubt about which topic a token is from, and classifies better than many.
 
-
-def rooted_shares(table: NDArray[np.float32], counts: csr_matrix) -> NDArray[np.float32]:
-    # One step keeps the doubt about which topic a token is from. It classifies better than settled shares.
-    shares = topic_shares(table, counts, iterations=1)
-    return np.sqrt(shares, out=shares)
+        Centred, so that a profile with no known token stands for the average one.
+        """
+        roots = np.sqrt(one_step_shares(counts.indptr, counts.indices, counts.data, self.table, self._totals))
+        roots -= self.centre * (roots[:, :1] > 0)
+        return roots
 
 
 def topic_shares(

@@ -11,7 +11,9 @@ from classifier.data.demo import population
 def people():
     frame = population(1500, seed=7)
     extras = (pl.col("fields").str.json_path_match(f"$.{name}").alias(name) for name in ("role", "region"))
-    return frame.select("id", "handle", "name", "bio", "posts", "follows", *extras).sample(fraction=1, shuffle=True, seed=0)
+    return frame.select("id", "handle", "name", "bio", "posts", "follows", *extras).sample(
+        fraction=1, shuffle=True, seed=0
+    )
 
 
 @pytest.fixture(scope="session")

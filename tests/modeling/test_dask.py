@@ -29,7 +29,15 @@ def cluster(tmp_path):
     card, processes = tmp_path / "scheduler.json", []
 
     def start(role, *words):
-        shared = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", card]
+        shared = [
+            "--host",
+            "127.0.0.1",
+            "--no-dashboard",
+            "--dashboard-address",
+            "127.0.0.1:0",
+            "--scheduler-file",
+            card,
+        ]
         words = [sys.executable, "-m", "dask", role, *shared, *words]
         processes.append(subprocess.Popen(words, cwd=tmp_path, stderr=subprocess.DEVNULL))
 
@@ -71,7 +79,11 @@ def test_topics_are_as_good_as_local_ones(cli, cluster, tmp_path):
     for words in ([], ["--dask", cluster[0]]):
         cli("topics", "--view", "follows", "--topics", 20, "--export", "out", *words)
         tokens = json.loads((tmp_path / "out/follows.tokens.json").read_text())
-        counts = CountVectorizer(analyzer=list, vocabulary=tokens, dtype=np.float32).transform(follows["follows"][:500].to_list())
+        counts = CountVectorizer(analyzer=list, vocabulary=tokens, dtype=np.float32).transform(
+            follows["follows"][:500].to_list()
+        )
         tables.append(np.load(tmp_path / "out/follows.npy").T.astype(np.float32, order="C"))
-        perplexities.append(np.exp(-completion_likelihood(tables[-1], *completion_halves(csr_matrix(counts)))))
+        perplexities.append(
+            np.exp(-completion_likelihood(tables[-1], *completion_halves(csr_matrix(counts))))
+        )
     assert not np.array_equal(*tables) and perplexities[1] < 1.02 * perplexities[0]

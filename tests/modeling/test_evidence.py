@@ -8,7 +8,9 @@ import classifier
 
 
 def test_evaluate_writes_a_whole_offline_report(cli, workspace):
-    result = cli("evaluate", "--label", "role", "--by", "region", "--ablation", "--html", "report.html", "--json").json
+    result = cli(
+        "evaluate", "--label", "role", "--by", "region", "--ablation", "--html", "report.html", "--json"
+    ).json
     assert sum(map(sum, result["confusion"])) == 400 and not result["unbiased"]
     assert {"bio", "follows", "region"} <= {each["by"] for each in result["slices"]}
     assert result["coverage"][-1]["accuracy"] > result["coverage"][0]["accuracy"]
@@ -26,7 +28,9 @@ def test_a_test_file_is_held_out(cli, workspace, people, scores):
     result = cli("evaluate", "--label", "role", "--test", "both.csv", "--json")
     likeliest = scores.select("^p_.*$").to_numpy().argmax(axis=1)
     assert "also training labels: 400" in result.err
-    assert result.json["quality"]["accuracy"]["value"] == pytest.approx((likeliest == people["role"].rank("dense").to_numpy() - 1)[400:].mean())
+    assert result.json["quality"]["accuracy"]["value"] == pytest.approx(
+        (likeliest == people["role"].rank("dense").to_numpy() - 1)[400:].mean()
+    )
     assert classifier.status(workspace=workspace).labels[0].labeled == 400
     assert "no usable labels" in cli("evaluate", "--label", "role", "--test", "train.csv", code=1).err
 
@@ -35,7 +39,9 @@ def test_actively_chosen_labels_are_not_called_unbiased(cli, workspace, people):
     def answer(*flags):
         cli("labels", "next", "--label", "role", "-n", 80, "-o", "batch.csv", *flags)
         batch = pl.read_csv(workspace / "batch.csv", infer_schema=False).select("id")
-        return classifier.train(label="role", labels=batch.join(people.select("id", "role"), on="id"), workspace=workspace)
+        return classifier.train(
+            label="role", labels=batch.join(people.select("id", "role"), on="id"), workspace=workspace
+        )
 
     assert "actively chosen" in answer().caveat
     audited = answer("--audit")
@@ -47,7 +53,9 @@ def test_contributions_add_up_to_the_score(trained, scores):
     for row in scores[:12].iter_rows(named=True):
         found = classifier.explain(row["id"], label="role", workspace=trained)
         total = found.baseline + sum(part.log_odds for part in found.contributions)
-        assert total == pytest.approx(math.log(row[f"p_{found.class_}"] / row[f"p_{found.against}"]), abs=1e-3)
+        assert total == pytest.approx(
+            math.log(row[f"p_{found.class_}"] / row[f"p_{found.against}"]), abs=1e-3
+        )
         assert found.prediction == row["prediction"]
 
 
@@ -55,5 +63,7 @@ def test_the_telling_signs_are_the_planted_ones(cli, trained, tmp_path, people):
     signs = cli("explain", "--label", "role", "-w", trained, "--json").json["classes"]["student"]
     assert {"student", "undergrad", "🎓"} & {sign["name"] for sign in signs}
     assert all(sign["odds_ratio"] > 1 for sign in signs)
-    assert "total" in cli("explain", people["id"][0], "--label", "role", "-w", trained, "--html", "one.html").out
+    assert (
+        "total" in cli("explain", people["id"][0], "--label", "role", "-w", trained, "--html", "one.html").out
+    )
     assert "no profile" in cli("explain", "nobody", "--label", "role", "-w", trained, code=1).err

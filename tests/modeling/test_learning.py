@@ -32,13 +32,18 @@ def noise(size, random, accounts=2000):
 def test_exported_vw_weights_reproduce_its_predictions(tmp_path, classes):
     random = np.random.default_rng(0)
     matrix = sparse.random(400, 300, 0.05, "csr", np.float32, random) * np.float32(2)
-    targets = (matrix[:, :20] @ random.normal(size=(20, classes)) + random.normal(size=(400, classes)) / 4).argmax(axis=1)
+    targets = (
+        matrix[:, :20] @ random.normal(size=(20, classes)) + random.normal(size=(400, classes)) / 4
+    ).argmax(axis=1)
     data = vw_learner.write_examples(matrix, targets, tmp_path)
     model = vw_learner.train(data, matrix.shape, classes, vw_learner.l1_penalty(matrix, targets))
     weights = vw_learner.read_weights(model, 300, classes)
     ours, link = (matrix @ weights[:-1] + weights[-1]).squeeze(), []
     if classes > 2:
-        ours, link = expit(ours) / expit(ours).sum(axis=1, keepdims=True), ["--probabilities", "--loss_function", "logistic"]
+        ours, link = (
+            expit(ours) / expit(ours).sum(axis=1, keepdims=True),
+            ["--probabilities", "--loss_function", "logistic"],
+        )
     vw = Workspace(arg_list=["--quiet", "-t", "-i", str(model), *link])
     theirs = [vw.predict(line) for line in vw_learner.examples(matrix, np.ones(400, int))]
     assert np.allclose(ours, theirs, atol=1e-5)
@@ -54,9 +59,13 @@ def test_mutual_information_and_metrics_agree_with_scikit_learn(seed):
     probabilities = random.integers(1, 5, (60, 3)).astype(float)
     probabilities /= probabilities.sum(axis=1, keepdims=True)
     found = metrics.measure(probabilities, targets)
-    assert found.auc.value == pytest.approx(reference.roc_auc_score(targets, probabilities, multi_class="ovr"))
+    assert found.auc.value == pytest.approx(
+        reference.roc_auc_score(targets, probabilities, multi_class="ovr")
+    )
     assert found.log_loss.value == pytest.approx(reference.log_loss(targets, probabilities))
-    assert found.macro_f1.value == pytest.approx(reference.f1_score(targets, probabilities.argmax(axis=1), average="macro"))
+    assert found.macro_f1.value == pytest.approx(
+        reference.f1_score(targets, probabilities.argmax(axis=1), average="macro")
+    )
     assert found.auc.low < found.auc.value < found.auc.high
 
 
@@ -84,7 +93,10 @@ def test_a_few_telling_tokens_are_selected_from_noise():
 def test_twenty_classes_from_a_hundred_labels():
     random = np.random.default_rng(0)
     targets = np.arange(1500) % 20
-    follows = [[*row[:8], *(f"c{one}-{n}" for n in random.choice(60, 5))] for row, one in zip(noise(1500, random), targets, strict=True)]
+    follows = [
+        [*row[:8], *(f"c{one}-{n}" for n in random.choice(60, 5))]
+        for row, one in zip(noise(1500, random), targets, strict=True)
+    ]
     features, rows = features_of(follows), np.arange(1500)
     fitted = fit(features.take(rows[:100]), targets[:100], 20, unlabeled=features.take(rows[100:]))
     assert (fitted.predict_proba(features).argmax(axis=1) == targets)[100:].mean() > 0.9
@@ -93,7 +105,12 @@ def test_twenty_classes_from_a_hundred_labels():
 def test_skewed_labels_are_calibrated_to_the_audit():
     random = np.random.default_rng(0)
     targets = (random.random(4000) < 0.15).astype(np.int64)
-    features = features_of([[*row, f"hint{one ^ (random.random() < 0.3)}"] for row, one in zip(noise(4000, random), targets, strict=True)])
+    features = features_of(
+        [
+            [*row, f"hint{one ^ (random.random() < 0.3)}"]
+            for row, one in zip(noise(4000, random), targets, strict=True)
+        ]
+    )
     rows = np.r_[np.arange(300), 300 + np.flatnonzero(targets[300:])[:400]]
     shares = [
         fit(features.take(rows), targets[rows], 2, audit=audit).predict_proba(features)[:, 1].mean()
@@ -105,7 +122,10 @@ def test_skewed_labels_are_calibrated_to_the_audit():
 def test_the_estimator_works_in_cross_val_score(people):
     frame = people[:400].select("bio", "follows").to_pandas()
     estimator = classifier.ProfileClassifier(unlabeled=people[400:].select("id", "bio", "follows"))
-    assert cross_val_score(estimator, frame, people["role"][:400].to_list(), cv=2, error_score="raise").mean() > 0.6
+    assert (
+        cross_val_score(estimator, frame, people["role"][:400].to_list(), cv=2, error_score="raise").mean()
+        > 0.6
+    )
 
 
 def test_the_estimator_keeps_repeated_rows_in_step(people):

@@ -18,9 +18,21 @@ COLUMNS = ["id", "prediction", "confidence", "p_organisation", "p_professional",
 @pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"])
 def test_the_command_gives_pythons_rows_in_input_order(cli, trained, tmp_path, people, scores, suffix):
     environment = os.environ | {"CLASSIFIER_THREADS": "3", "POLARS_MAX_THREADS": "1"}
-    cli("score", trained / "dump.jsonl", "--model", trained / "models/role", "-o", f"out.{suffix}", env=environment)
+    cli(
+        "score",
+        trained / "dump.jsonl",
+        "--model",
+        trained / "models/role",
+        "-o",
+        f"out.{suffix}",
+        env=environment,
+    )
     read = {"csv": pl.read_csv, "jsonl": pl.read_ndjson}.get(suffix)
-    found = read(tmp_path / f"out.{suffix}", schema=scores.schema) if read else pl.read_parquet(tmp_path / "out.parquet")
+    found = (
+        read(tmp_path / f"out.{suffix}", schema=scores.schema)
+        if read
+        else pl.read_parquet(tmp_path / "out.parquet")
+    )
     assert found.columns == COLUMNS and found["id"].equals(people["id"]) and found.equals(scores)
     assert np.allclose(found.select("^p_.*$").sum_horizontal(), 1, atol=1e-6)
 
@@ -29,12 +41,23 @@ def test_the_command_gives_pythons_rows_in_input_order(cli, trained, tmp_path, p
 @given(st.lists(st.integers(0, 1499), min_size=1, max_size=40, unique=True))
 def test_a_score_depends_on_the_profile_alone(trained, people, scores, rows):
     renamed = people[rows].with_columns(id="other" + pl.col("id"))
-    assert classifier.score(renamed, label="role", workspace=trained).rows.drop("id").equals(scores[rows].drop("id"))
+    assert (
+        classifier.score(renamed, label="role", workspace=trained)
+        .rows.drop("id")
+        .equals(scores[rows].drop("id"))
+    )
 
 
 def test_profiles_without_evidence_keep_their_row(cli, trained):
-    rows = [{"id": "1"}, {"id": "2", "bio": "student"}, {"id": "3", "bio": "zzqq", "follows": ["x"]}, {"id": "4", "name": "Ovi Club"}]
-    piped = cli("score", "-", "--label", "role", "-w", trained, stdin="\n".join(map(json.dumps, rows)).encode())
+    rows = [
+        {"id": "1"},
+        {"id": "2", "bio": "student"},
+        {"id": "3", "bio": "zzqq", "follows": ["x"]},
+        {"id": "4", "name": "Ovi Club"},
+    ]
+    piped = cli(
+        "score", "-", "--label", "role", "-w", trained, stdin="\n".join(map(json.dumps, rows)).encode()
+    )
     found = pl.read_csv(io.StringIO(piped.out))
     assert found["prediction"].to_list() == [None, "student", None, None]
     assert found["reason"][0] == "no usable evidence" and found["p_student"].is_between(0, 1).all()
@@ -61,7 +84,17 @@ def test_a_stopped_run_resumes_without_repeating_files(cli, workspace, people, s
         part.write_ndjson(workspace / f"part{number}.jsonl")
     last, whole = workspace / "part2.jsonl", (workspace / "part2.jsonl").read_text()
     last.write_text(whole + "{broken\n")
-    words = ["score", "part0.jsonl", "part1.jsonl", "part2.jsonl", "--label", "role", "-o", "out.parquet", "--json"]
+    words = [
+        "score",
+        "part0.jsonl",
+        "part1.jsonl",
+        "part2.jsonl",
+        "--label",
+        "role",
+        "-o",
+        "out.parquet",
+        "--json",
+    ]
     cli(*words, code=1)
     last.write_text(whole)
     assert cli(*words).json["resumed_files"] == 2
@@ -83,7 +116,12 @@ def test_any_damage_to_a_model_is_refused(trained, tmp_path, people):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"format_version": 99}, "newer"), ({"classes": ["a", "b"]}, "damaged"), ({"blocks": ["../x"]}, "damaged"), ({"basis": 1}, "damaged")],
+    [
+        ({"format_version": 99}, "newer"),
+        ({"classes": ["a", "b"]}, "damaged"),
+        ({"blocks": ["../x"]}, "damaged"),
+        ({"basis": 1}, "damaged"),
+    ],
 )
 def test_a_wrong_manifest_is_refused(workspace, people, change, message):
     manifest = workspace / "models/role/model.json"

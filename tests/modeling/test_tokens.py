@@ -21,7 +21,10 @@ def counted(texts, block):
     packed = corpus_of(pl.DataFrame({"bio": texts * 2}, schema={"bio": pl.String}), "bio").packed(kind)
     vocabulary = build_vocabulary(kind, [packed])
     rows = vocabulary.count(packed)[: len(texts)]
-    return [{vocabulary.names[token]: count for token, count in zip(row.indices, row.data, strict=True)} for row in rows]
+    return [
+        {vocabulary.names[token]: count for token, count in zip(row.indices, row.data, strict=True)}
+        for row in rows
+    ]
 
 
 @pytest.mark.parametrize(
@@ -41,7 +44,16 @@ def test_words(text, expected):
 
 
 def test_japanese_becomes_characters_and_their_pairs():
-    assert counted(["港町パン🍞"], "bio.words")[0].keys() == {"港", "町", "パ", "ン", "港町", "町パ", "パン", "🍞"}
+    assert counted(["港町パン🍞"], "bio.words")[0].keys() == {
+        "港",
+        "町",
+        "パ",
+        "ン",
+        "港町",
+        "町パ",
+        "パン",
+        "🍞",
+    }
 
 
 def test_signs_inside_addresses_are_no_tags_or_mentions():
@@ -58,7 +70,9 @@ def test_kernels_count_what_python_counts(texts):
         assert found == Counter(tokens)
         assert pairs == Counter(map(" ".join, zip(tokens, tokens[1:], strict=False)))  # noqa: RUF007
         edged = [f" {token} " for token in tokens]
-        assert grams == Counter(word[at : at + n] for word in edged for n in (2, 3, 4) for at in range(len(word) - n + 1))
+        assert grams == Counter(
+            word[at : at + n] for word in edged for n in (2, 3, 4) for at in range(len(word) - n + 1)
+        )
 
 
 def test_a_token_of_one_profile_is_never_stored():

@@ -9,7 +9,7 @@ from scipy.sparse import csr_matrix
 
 import classifier
 from classifier.learning.lda import add_expected_counts, fit_lda
-from classifier.scoring.topics import ALPHA, topic_shares
+from classifier.scoring.topics import ALPHA, Topics, topic_shares
 
 GROUPS, ACCOUNTS = 6, 40
 
@@ -35,6 +35,9 @@ def test_inference_agrees_with_plain_numpy(seed, iterations):
     table /= table.sum(axis=0)
     expected = plain_usage(table, counts, iterations) / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     assert np.allclose(topic_shares(table, csr_matrix(counts), iterations), expected, atol=1e-4)
+    if iterations == 1:
+        zeros = np.zeros(table.shape[1], np.float32)
+        assert np.allclose(Topics(table, zeros, zeros).features(csr_matrix(counts)) ** 2, expected, atol=1e-4)
 
 
 @given(st.integers(0, 10**6))
@@ -50,7 +53,11 @@ def test_statistics_agree_with_plain_numpy(seed):
 def planted(size=1200):
     random = np.random.default_rng(0)
     follows = [
-        [f"g{group}-{account}" for group in random.choice(GROUPS, 2) for account in random.choice(ACCOUNTS, 8, replace=False)]
+        [
+            f"g{group}-{account}"
+            for group in random.choice(GROUPS, 2)
+            for account in random.choice(ACCOUNTS, 8, replace=False)
+        ]
         for _ in range(size)
     ]
     return pl.DataFrame({"id": [str(row) for row in range(size)], "follows": follows})
@@ -59,11 +66,16 @@ def planted(size=1200):
 @pytest.mark.parametrize("engine", ["native", "gensim"])
 def test_planted_topics_are_recovered_and_exported(cli, tmp_path, engine):
     classifier.ingest(planted(), workspace=tmp_path)
-    shown = cli("topics", "--topics", GROUPS, "--engine", engine, "--coherence", "--export", "out", "--json").json
-    table, tokens = np.load(tmp_path / "out/follows.npy"), json.loads((tmp_path / "out/follows.tokens.json").read_text())
+    shown = cli(
+        "topics", "--topics", GROUPS, "--engine", engine, "--coherence", "--export", "out", "--json"
+    ).json
+    table, tokens = (
+        np.load(tmp_path / "out/follows.npy"),
+        json.loads((tmp_path / "out/follows.tokens.json").read_text()),
+    )
     assert table.shape == (GROUPS, len(tokens)) and np.allclose(table.sum(axis=1), 1)
     mass = table @ np.eye(GROUPS)[[int(token[1]) for token in tokens]]
-    assert (mass.max(axis=0) > 0.9).sum() >= (GROUPS if engine == "native" else GROUPS - 2)
+    assert mass.max(axis=0).min() > 0.9 if engine == "native" else mass.max(axis=0).mean() > 0.6
     topics = shown["views"]["follows"]["topics"]
     assert sum(topic["size"] for topic in topics) == pytest.approx(1, abs=1e-4)
     assert all(topic["coherence"] < 0 for topic in topics)

@@ -38,7 +38,10 @@ def test_one_view_is_enough_and_a_field_counts_as_labels(tmp_path, people, kept)
 @pytest.mark.parametrize("learner", ["sklearn", "vw"])
 def test_ten_profiles_and_classes_of_any_name(cli, tmp_path, learner):
     names = ['=cat|1:"x"', "犬, [b]$"]
-    rows = [{"id": row, "bio": ["purr and nap", "bark and run"][row % 2], "../pet": names[row % 2]} for row in range(10)]
+    rows = [
+        {"id": row, "bio": ["purr and nap", "bark and run"][row % 2], "../pet": names[row % 2]}
+        for row in range(10)
+    ]
     pl.DataFrame(rows).write_ndjson(tmp_path / "ten.jsonl")
     assert names[1] in cli("train", "ten.jsonl", "--label", "../pet", "--learner", learner).out
     cli("evaluate", "--label", "../pet", "--ablation", "--html", "report.html")
@@ -49,11 +52,17 @@ def test_ten_profiles_and_classes_of_any_name(cli, tmp_path, learner):
 
 @pytest.mark.parametrize(
     ("answers", "message"),
-    [(["a"] * 6, "only one class"), (["a"] * 5 + ["b"], "too few labels"), (list(map(str, range(201))), "limit is 100")],
+    [
+        (["a"] * 6, "only one class"),
+        (["a"] * 5 + ["b"], "too few labels"),
+        (list(map(str, range(201))), "limit is 100"),
+    ],
 )
 def test_unlearnable_labels_are_explained(workspace, people, answers, message):
     with pytest.raises(ClassifierError, match=message):
-        classifier.train(label="x", labels=people[: len(answers)].select("id", x=pl.Series(answers)), workspace=workspace)
+        classifier.train(
+            label="x", labels=people[: len(answers)].select("id", x=pl.Series(answers)), workspace=workspace
+        )
 
 
 def test_other_bad_input_names_its_cause(cli, workspace):
@@ -73,7 +82,9 @@ def test_a_class_with_one_label_is_kept_and_flagged(cli, workspace, people):
 
 def test_profiles_with_nothing_in_common_are_refused(tmp_path):
     with pytest.raises(ClassifierError, match="nothing to learn"):
-        classifier.train(pl.DataFrame({"id": list("wxyz"), "kind": list("aabb")}), label="kind", workspace=tmp_path)
+        classifier.train(
+            pl.DataFrame({"id": list("wxyz"), "kind": list("aabb")}), label="kind", workspace=tmp_path
+        )
 
 
 def test_sensitive_labels_give_no_per_person_output_until_asked(cli, workspace, people):

@@ -84,14 +84,18 @@ def _shown(name: str) -> str:
     return name.replace("{", "{{").replace("}", "}}")
 
 
-def follow_lists(cells: pl.Series, problems: Problems) -> pl.Series:
+def all_tidy(joined_ids: pl.Series) -> bool:
+    text = searchable(joined_ids)
+    return not any(text.str.contains(marks).any() for marks in _UNTIDY)
+
+
+def follow_lists(cells: pl.Series, problems: Problems, known_tidy: bool = False) -> pl.Series:
     """Tidy ids. An item that is no id stays as null, so that weights and times keep their places."""
     lists = string_lists(cells, problems)
     too_many = f"a profile has more than the limit of {limits.FOLLOWS:,} follows"
     problems.add_where(lists.list.len() > limits.FOLLOWS, too_many)
     items = flat(lists)
-    joined = searchable(items.str.join(""))
-    if items.str.len_bytes().min() != 0 and not any(joined.str.contains(marks).any() for marks in _UNTIDY):
+    if items.str.len_bytes().min() != 0 and (known_tidy or all_tidy(items.str.join(""))):
         return lists
     lists = lists.list.eval(tidy_ids(pl.element()))
     for pattern, problem, hint in (

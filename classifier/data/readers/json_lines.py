@@ -12,11 +12,12 @@ from classifier.data.readers import limits
 from classifier.data.readers.columnar import searchable
 from classifier.data.readers.names import ALIASES, POST_TEXT, Names, matching, usable
 from classifier.data.readers.records import line_records, record_frames
-from classifier.data.readers.tally import LINE, Tally
+from classifier.data.readers.tally import LINE, TIDY, Tally
 from classifier.data.readers.text import Block, halves
 from classifier.kernels import in_threads
 
 _SMALL_BLOCK = 1 << 20
+_FIRST_BYTES = 1 << 15
 # Each pattern holds a rare literal, so it is searched for at the speed of memory.
 _SLOW_IF = (
     r"(?-u)[0-9][eE]\+?[1-9][0-9]\s*[,\]}]",  # polars would write 1.5e18 out in digits, as if it were exact
@@ -50,7 +51,8 @@ def json_line_frames(
 
 
 def _parse(block: Block, names: Names, wanted: Collection[str]) -> pl.DataFrame | None:
-    data = block.data
+    lifted = _lifted(block, names)
+    data = block.data if lifted is None else lifted[0]
     if len(data) > 2 * limits.VALUES_A_LINE and data.count(b",") > limits.VALUES_A_LINE:
         return None
     text = searchable(pl.Series([data]).cast(pl.String))
@@ -77,10 +79,26 @@ def _parse(block: Block, names: Names, wanted: Collection[str]) -> pl.DataFrame 
     if not schema or frame.is_empty():
         return None
     frame = frame.rechunk()
+    if lifted is not None and (key := lifted[1].name) in schema:
+        if len(lifted[1]) != len(frame):
+            return None
+        follows = pl.when(pl.col(key).is_not_null()).then(lifted[1]).alias(key)
+        frame = frame.with_columns(follows, pl.lit(True).alias(TIDY + key))
     mixed = [
         _both_kinds(frame[key], post, data, text) for key in posts if frame[key].dtype == pl.List(pl.String)
     ]
     return frame.with_columns(*mixed, _line_numbers(block, len(frame)).alias(LINE))
+
+
+def _lifted(block: Block, names: Names) -> tuple[bytes, pl.Series] | None:
+    """Only worth loading a kernel for in a large file, and only safe from the limits in an ordinary block."""
+    if block.line == 1 or not _SMALL_BLOCK < len(block.data) <= 2 * limits.VALUES_A_LINE:
+        return None
+    from classifier.data.readers.follow_lifting import lift_lists
+
+    keys = _keys(searchable(pl.Series([block.data[:_FIRST_BYTES].decode(errors="ignore")])))
+    follows = names.columns_for("follows", keys)
+    return lift_lists(block.data, follows[0]) if follows else None
 
 
 def _keys(text: pl.Series) -> list[str]:

@@ -12,7 +12,7 @@ from classifier.data.readers.ids import checked_ids
 from classifier.data.readers.names import ALIASES, Names, plain
 from classifier.data.readers.numbers import numbers
 from classifier.data.readers.records import dump
-from classifier.data.readers.tally import LINE, Problems, Tally
+from classifier.data.readers.tally import LINE, TIDY, Problems, Tally
 from classifier.data.readers.times import Clock
 from classifier.data.schema import PROFILE
 from classifier.errors import ClassifierError
@@ -37,6 +37,8 @@ class Layout:
 
     def profiles(self, rows: pl.DataFrame, carried: Collection[str] = ()) -> pl.DataFrame:
         """The good rows as profiles, with the `carried` columns beside them."""
+        tidy = {name.removeprefix(TIDY) for name in rows.columns if name.startswith(TIDY)}
+        rows = rows.drop(TIDY + name for name in tidy)
         given = {column.name: column for column in rows if column.name != LINE and column.name not in carried}
         roles = self._roles(given)
         problems = Problems(rows)
@@ -52,7 +54,7 @@ class Layout:
         if chosen["follows"] and any(
             name.startswith("follow") and name != "followers" for name in self._wanted
         ):
-            made |= self._follows(chosen, problems)
+            made |= self._follows(chosen, problems, tidy)
         if "followers" in self._wanted and chosen["followers"]:
             counts = [numbers(strings(column), whole=True) for column in chosen["followers"]]
             made["followers"] = _first(counts).cast(pl.Int64, strict=False)
@@ -146,8 +148,12 @@ class Layout:
             posts = cells.regroup(cells.posts_of(repaired, items["time"]), posts)
         return posts
 
-    def _follows(self, chosen: dict[str, list[pl.Series]], problems: Problems) -> dict[str, pl.Series]:
-        follows = _first([cells.follow_lists(column, problems) for column in chosen["follows"]])
+    def _follows(
+        self, chosen: dict[str, list[pl.Series]], problems: Problems, tidy: set[str]
+    ) -> dict[str, pl.Series]:
+        follows = _first(
+            [cells.follow_lists(column, problems, column.name in tidy) for column in chosen["follows"]]
+        )
         made = {"follows": follows}
         for role in ("follow_weights", "follow_times"):
             for column in chosen[role][:1]:

@@ -14,6 +14,7 @@ from classifier.errors import ClassifierError
 from classifier.files import replacing_file
 
 LINE = "__line__"  # the column that says where in its file a row starts
+TIDY = "\0tidy "  # before a column's name: a mark that its ids need no tidying
 
 
 @dataclass
