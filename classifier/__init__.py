@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from classifier.ops.labels_export import export_labels as export_labels
     from classifier.ops.labels_import import import_labels as import_labels
     from classifier.ops.labels_next import next_labels as next_labels
+    from classifier.ops.labels_next import release_labels as release_labels
     from classifier.ops.score import score as score
     from classifier.ops.simulate import simulate as simulate
     from classifier.ops.status import status as status
@@ -37,6 +38,7 @@ _HOMES = {
     "export_labels": "ops.labels_export",
     "import_labels": "ops.labels_import",
     "next_labels": "ops.labels_next",
+    "release_labels": "ops.labels_next",
     "ProfileClassifier": "ops.estimator",
     "ReadOptions": "data.readers",
     "ClassifierError": "errors",

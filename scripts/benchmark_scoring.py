@@ -91,7 +91,7 @@ def main() -> None:
         print(f"{name}: parse {parse.seconds:.2f} s")
         for verb, cost in (("score", ours[-1]), ("ingest", ingest)):
             print(
-                f"  {verb}: {cost}, {shape[0] / cost.seconds:,.0f} a second, {cost.seconds / parse.seconds:.1f}x parsing",
+                f"  {verb}: {cost}, {cost.seconds / parse.seconds:.1f}x parsing",
                 flush=True,
             )
     if not (scratch / "peer" / "columns.json").exists():
@@ -100,9 +100,7 @@ def main() -> None:
     start_up = peer_seconds(scratch / "peer", tiny)
     work = peer_seconds(scratch / "peer", workload.write(scratch / f"{some}.jsonl", some, seed=1)) - start_up
     peer = start_up + work * count / some
-    print(
-        f"gensim + VW in two processes: {count / peer:,.0f} a second. We are {peer / ours[0].seconds:.1f}x faster."
-    )
+    print(f"gensim + VW in two processes: {peer:.1f} s, {peer / ours[0].seconds:.1f}x ours")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import argparse
 import json
 import shutil
 import time
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -55,7 +56,7 @@ def race_tomotopy(
         theirs = judge.perplexity(topics[:, [column[token] for token in tokens]])
         if sweeps in (SWEEPS, MOST_SWEEPS) or (theirs <= ours and not reached):
             print(
-                f"tomotopy, {sweeps} sweeps: {spent:.1f} s ({spent / seconds:.1f}x ours), perplexity {theirs:,.0f}",
+                f"tomotopy {sweeps}: {spent:.1f} s ({spent / seconds:.1f}x), perplexity {theirs:,.0f}",
                 flush=True,
             )
         reached |= theirs <= ours
@@ -70,11 +71,11 @@ def run_slow_peers(counts: csr_matrix, judge: Judge, scratch: Path) -> None:
 
     start = time.perf_counter()
     model = LdaMulticore(Sparse2Corpus(counts, False), TOPICS, workers=2, passes=2, eval_every=None)
-    print(
-        f"gensim, 2 passes: {time.perf_counter() - start:.1f} s, perplexity {judge.perplexity(model.get_topics()):,.0f}"
-    )
+    seconds = time.perf_counter() - start
+    print(f"gensim, 2 passes: {seconds:.1f} s, perplexity {judge.perplexity(model.get_topics()):,.0f}")
     (scratch / "lda.vw").write_text("".join(f"| {' '.join(map(str, row.indices))}\n" for row in counts))
-    words = f"--quiet --lda {TOPICS} -b {counts.shape[1].bit_length()} --lda_D {counts.shape[0]} --minibatch 256 -c -k --passes 2"
+    words = f"--quiet --lda {TOPICS} -b {counts.shape[1].bit_length()} --lda_D {counts.shape[0]}"
+    words += " --minibatch 256 -c -k --passes 2"
     start = time.perf_counter()
     vw = Workspace(arg_list=[*words.split(), "-d", str(scratch / "lda.vw")])
     seconds = time.perf_counter() - start
@@ -90,6 +91,7 @@ def main() -> None:
     parser.add_argument("--dump", type=Path, help="JSON Lines with follows; default: 100,000 invented sets")
     parser.add_argument("--slow-peers", action="store_true", help="also run gensim and VW")
     arguments = parser.parse_args()
+    warnings.simplefilter("ignore")
     scratch, space = arguments.scratch, arguments.scratch / "topics-workspace"
     scratch.mkdir(parents=True, exist_ok=True)
     dump = arguments.dump or workload.write(scratch / "topics.jsonl", 100_000 + HELD_OUT)

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from classifier.ops.topics import ensure_basis
-from classifier.scoring.features import Features
 
 from classifier.ops.ingest import ingest
+from classifier.ops.pool_basis import ensure_basis
+from classifier.scoring.features import Features
 from classifier.store.workspace import Workspace
 
 

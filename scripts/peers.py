@@ -108,7 +108,8 @@ def fit_vw(lines: list[str], targets: NDArray, l1: float, folder: Path) -> Works
     (folder / "train.vw").write_text(
         "".join(f"{name} {line}\n" for name, line in zip(names, lines, strict=True))
     )
-    words = f"--quiet --ftrl --ftrl_alpha .5 --ftrl_beta 1 --l1 {l1} --loss_function logistic --passes 20 -c -k --holdout_off"
+    words = f"--quiet --ftrl --ftrl_alpha .5 --ftrl_beta 1 --l1 {l1} --loss_function logistic"
+    words += " --passes 20 -c -k --holdout_off"
     words += f" --oaa {classes}" if classes > 2 else " --link logistic"
     Workspace(
         arg_list=[*words.split(), "-d", str(folder / "train.vw"), "-f", str(folder / "model.vw")]

@@ -29,7 +29,7 @@ def import_(
     as_json: JsonOption = False,
 ) -> None:
     """Read answers from a table, Mechanical Turk or Label Studio."""
-    from classifier.ops.labels import import_labels
+    from classifier.ops.labels_import import import_labels
     from classifier.render.labels import describe
 
     result = import_labels(file, label=label, workspace=workspace, audit=audit, annotator=annotator)
@@ -105,7 +105,7 @@ def export(
     as_json: JsonOption = False,
 ) -> None:
     """Write every answer, with who gave it, when, and how the profile was drawn."""
-    from classifier.ops.labels import export_labels
+    from classifier.ops.labels_export import export_labels
     from classifier.render.json import to_json
 
     output_or_stdout = output or (None if as_json else "-")

@@ -52,5 +52,5 @@ def command(
         suggest_next(workspace, "estimate", "--label", result.label)
     else:
         suggest_next(
-            workspace, "score", *(files or ["FILE"])[:1], "--label", result.label, "-o", "scores.csv"
+            workspace, "score", files[0] if files else "FILE", "--label", result.label, "-o", "scores.csv"
         )

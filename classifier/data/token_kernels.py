@@ -178,7 +178,7 @@ def count_known(
             if column < 0:
                 continue
             if last_entry[column] >= first:
-                data[last_entry[column]] += 1
+                data[last_entry[column]] += kind != WHOLE  # follows are a set
             else:
                 last_entry[column], indices[filled], data[filled] = filled, column, 1
                 filled += 1

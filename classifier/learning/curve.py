@@ -41,7 +41,8 @@ def learning_curve(task: Task, judged: NDArray[np.bool_], advance: Advance) -> L
             CurvePoint(len(subsets[0]), accuracy, auc(probabilities, targets), float(each_loss[-1].mean()))
         )
     half, whole = points[-2:]
-    change = f"Going from {half.labels:,} to {whole.labels:,} labels moved accuracy by {whole.accuracy - half.accuracy:+.3f}"
+    moved = whole.accuracy - half.accuracy
+    change = f"Going from {half.labels:,} to {whole.labels:,} labels moved accuracy by {moved:+.3f}"
     if helps := gain(*each_loss[-2:]) > 1.5:
         verdict = f"More labels should help. {change} and clearly cut the log loss."
     elif whole.labels < 300:

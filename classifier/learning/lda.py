@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count, pairwise
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from classifier.scoring.inference import infer_topics
 from classifier.scoring.topics import ALPHA, Topics, topic_shares
 
 ETA = 0.01
-_BATCH = 1024
+_SMALLEST_BATCH, _BATCHES_A_PASS = 1024, 60
 _ITERATIONS = 6
 _BATCHES_A_CHECK = 25
 _FEWEST_BATCHES, _MOST_BATCHES = 100, 600
@@ -34,12 +34,13 @@ def fit_lda(counts: csr_matrix, topics: int, seed: int = 0) -> Table:
     best = -np.inf
     with ThreadPoolExecutor(thread_count()) as threads:
         for step, batch in enumerate(_batches(counts, held_out), start=1):
-            state.update(batch, counts.shape[0], rate=(step + 1) ** -0.6, mapper=threads.map)
-            if step >= _FEWEST_BATCHES - _BATCHES_A_CHECK and step % _BATCHES_A_CHECK == 0:
-                now = state.likelihood(seen, unseen) if held_out else float(min(step, 2 * _FEWEST_BATCHES))
-                if now - best < _FLAT or step >= _MOST_BATCHES:
+            state.update(batch, counts.shape[0], rate=(step + 1) ** -0.7, mapper=threads.map)
+            if not held_out and step == 2 * _FEWEST_BATCHES:
+                break
+            if held_out and step >= _FEWEST_BATCHES - _BATCHES_A_CHECK and step % _BATCHES_A_CHECK == 0:
+                before, best = best, state.likelihood(seen, unseen)
+                if best - before < _FLAT or step >= _MOST_BATCHES:
                     break
-                best = now
         if held_out:
             state.update(counts[:held_out], counts.shape[0], held_out / counts.shape[0], threads.map)
     state.table *= np.float32(state.decay)
@@ -114,8 +115,9 @@ def _even_pieces(indptr: NDArray[np.int32]) -> list[tuple[int, int]]:
 
 def _batches(counts: csr_matrix, first: int) -> Iterator[csr_matrix]:
     rows = counts.shape[0]
-    edges = np.linspace(first, rows, max(1, round((rows - first) / _BATCH)) + 1).astype(int)
-    for _ in count():
+    batches = int(np.clip(round((rows - first) / _SMALLEST_BATCH), 1, _BATCHES_A_PASS))
+    edges = np.linspace(first, rows, batches + 1).astype(int)
+    while True:
         for start, stop in pairwise(edges):
             yield counts[start:stop]
 

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-# Folds run in threads, where warnings cannot be caught locally. A fit that stops early is still judged out of fold.
+# Folds run in threads, where warnings cannot be caught locally. A fit that stops early is
+# still judged out of fold.
 warnings.filterwarnings("ignore", module=r"sklearn\.utils\.optimize|scipy\.optimize\._linesearch")
 warnings.filterwarnings("ignore", message="The number of unique classes is greater than 50%")
 

@@ -10,7 +10,7 @@ from classifier.data.corpus import TOPIC_VIEWS, main_block
 from classifier.scoring.features import NEIGHBOURS, Features, Matrix
 
 # How much of the signal each kind of term is expected to hold before any label is seen. A dense summary
-# starts small: when it is noise, it costs far more than noisy tokens do, and when it is not, few labels show it.
+# starts small: as noise it costs far more than noisy tokens do, and as signal few labels show it.
 _EXPECTED = {
     "words": 0.25,
     "accounts": 0.25,

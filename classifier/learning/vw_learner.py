@@ -10,7 +10,7 @@ from scipy.sparse import csr_matrix
 from vowpalwabbit import Workspace
 
 # Of the tokens offered. Many of those that clear the first penalty say the same thing, and drop out.
-_CLEARING_SHARE, _MOST_KEPT = 0.45, 0.08
+_CLEARING_SHARE, _MOST_KEPT = 0.3, 0.08
 _ALWAYS_FEW = 50
 _INTERCEPT_VALUE = 3  # a large value leaves the intercept all but free of the penalties
 _ROW_VISITS = 10_000
@@ -28,7 +28,7 @@ def fit_l1(
             excess = margins[:token_columns].any(axis=1).sum() / max(_MOST_KEPT * token_columns, _ALWAYS_FEW)
             if excess <= 1:
                 break
-            penalty *= 1.1 * excess**0.5
+            penalty *= 1.1 * excess**0.3
     if margins.shape[1] > 1:  # one against all
         margins = margins[:, 1:] - margins[:, :1]
     return margins[:-1], margins[-1]
@@ -55,7 +55,7 @@ def train(data: Path, shape: tuple[int, int], classes: int, penalty: float) -> P
         "--ftrl_alpha": 0.2,
         "--ftrl_beta": 1,
         "--l1": passes * penalty,
-        "--l2": passes / 2,
+        "--l2": passes / 6,
         "--passes": passes,
         "-b": max(10, ((shape[1] + 1) * _stride(classes)).bit_length()),
         "-d": data,

@@ -176,4 +176,4 @@ def _names(model: Model, pool: Pool, block: str, columns: NDArray[np.integer]) -
     else:
         tokens = [[model.basis.vocabularies[block].names[column]] for column in columns]
     known = account_names(pool, (id_ for row in tokens for id_ in row)) if view_of(block) == "follows" else {}
-    return [", ".join(known.get(token, token) for token in row) for row in tokens]
+    return [", ".join(known.get(token) or token for token in row) for row in tokens]

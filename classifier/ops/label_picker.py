@@ -10,7 +10,7 @@ from classifier.data.labels import Labels
 from classifier.errors import ClassifierError
 from classifier.learning.queries import choose
 from classifier.learning.queries_state import Candidates, Known
-from classifier.ops.topics import ensure_basis
+from classifier.ops.pool_basis import ensure_basis
 from classifier.scoring.basis import Basis
 from classifier.store.label_log import LabelLog
 from classifier.store.pool import Pool

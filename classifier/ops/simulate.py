@@ -15,7 +15,7 @@ from classifier.learning.queries_state import Candidates
 from classifier.learning.replay import Point, judge, replay
 from classifier.ops.label_picker import CANDIDATES, in_pool
 from classifier.ops.labels_import import import_field
-from classifier.ops.topics import ensure_basis
+from classifier.ops.pool_basis import ensure_basis
 from classifier.store.workspace import Workspace
 
 STRATEGIES_SHOWN = (DEFAULT_STRATEGY, "margin")

@@ -13,14 +13,13 @@ from classifier.errors import ClassifierError
 from classifier.files import PathLike, replacing_file
 from classifier.learning import gensim_bridge
 from classifier.learning.basis_fitting import ENGINES, MOST_TOPICS, Sample
-from classifier.ops.pool_basis import ensure_basis, ensure_topics, pool_sample, topic_settings
+from classifier.ops.pool_basis import ensure_topics, pool_sample, topic_settings
 from classifier.ops.topics_cluster import refine
 from classifier.scoring.basis import Basis
 from classifier.scoring.topics import leading_tokens
 from classifier.store.pool import Pool
 from classifier.store.workspace import Workspace
 
-__all__ = ["ensure_basis"]
 _LEADING = 10
 
 
@@ -83,7 +82,7 @@ def topics(
             found[name] = _describe(pool, sample, basis, used, coherence)
     if not found:
         raise ClassifierError(
-            f"There are no topics to find: no two profiles share anything in their {view or 'bio, posts or follows'}.",
+            f"There are no topics: no two profiles share any of their {view or 'bio, posts or follows'}.",
             "See what the pool holds with `classifier status`.",
         )
     if export is not None:

@@ -44,13 +44,15 @@ class TrainingSet:
     @property
     def caveat(self) -> str:
         if self.unbiased:
-            return f"Measured out of fold on the {self.judged.sum():,} random audit labels, which stand for the pool."
+            return f"Measured out of fold on {self.judged.sum():,} labels that stand for the whole pool."
         if self.sources["active"]:
             return (
-                f"Biased: {self.sources['active']:,} of these labels were actively chosen, so the figures do not "
-                f"describe the pool. {FEWEST_AUDIT_LABELS} or more audit labels would give figures that do."
+                f"Biased: {self.sources['active']:,} of these labels were actively chosen, so the figures "
+                f"do not describe the pool. {FEWEST_AUDIT_LABELS} audit labels would give some that do."
             )
-        return "Cross-validated on imported labels. The figures hold for the pool only if those were drawn at random."
+        return (
+            "Cross-validated on imported labels. It holds for the pool only if they are a random sample."
+        )
 
 
 def training_set(space: Workspace, label: str, learner: str) -> TrainingSet:
@@ -64,7 +66,7 @@ def training_set(space: Workspace, label: str, learner: str) -> TrainingSet:
     features = basis.features(profiles)
     if not features.has_evidence.any():
         raise ClassifierError(
-            f"None of the profiles labeled for '{labels.name}' shares a word or a follow with another profile.",
+            f"No profile labeled for '{labels.name}' shares a word or a follow with another profile.",
             "Label profiles that have a bio, posts or follows.",
         )
     unlabeled = basis.features(random_profiles(pool, basis, apart_from=profiles["id"]))

@@ -11,7 +11,7 @@ REPORT = "report.html"
 def describe(result: Demo) -> Document:
     labels = sum(result.trained.classes.values())
     return Document(
-        f"{result.scores.profiles:,} invented profiles, {labels:,} of them labeled for '{result.trained.label}'",
+        f"{result.scores.profiles:,} invented profiles, {labels:,} labeled for '{result.trained.label}'",
         [
             *quality_parts(result.trained.quality, result.trained.caveat),
             Heading("Class shares"),

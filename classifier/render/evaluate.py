@@ -70,7 +70,7 @@ def _ablation(ablation: Ablation) -> list[Part]:
         Heading("What each kind of feature adds"),
         Table(["Features", "Accuracy", "95% interval", "AUC", "Log loss"], rows),
         Heading("Tokens that the labels can support"),
-        f"A token needs about {LABELS_A_TOKEN} labeled profiles to earn a weight alone. Topics cover the rest.",
+        f"A token needs about {LABELS_A_TOKEN} labeled profiles to earn a weight. Topics cover the rest.",
         Table(["View", "Tokens"], [(each.view, each.supported_tokens) for each in ablation.rank_frequency]),
         Plot("Per token: its share of all uses.", partial(_ranks, ablation, "per_token")),
         Plot("Per profile: the share of profiles that use it.", partial(_ranks, ablation, "per_profile")),

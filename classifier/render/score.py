@@ -7,6 +7,6 @@ from classifier.render.document import Document
 def describe(result: Scores) -> Document:
     where = f" into {result.output}" if result.output else ""
     return Document(
-        f"Scored {result.profiles:,} profiles for '{result.label}'{where}. Predictions are guesses, not facts.",
+        f"Scored {result.profiles:,} profiles for '{result.label}'{where}. These are guesses, not facts.",
         [f"No prediction for {count:,}: {reason}." for reason, count in result.abstained.items()],
     )

@@ -30,8 +30,8 @@ A guess is not a fact about a person.
 
 ## Data
 
-Trained on {about["trained_at"][:10]} by the {about["learner"]} learner, with features learned from a pool of \
-{about["pool"]:,} profiles. Label sources: {sources}.
+Trained on {about["trained_at"][:10]} by the {about["learner"]} learner, with features learned from a \
+pool of {about["pool"]:,} profiles. Label sources: {sources}.
 
 | Class | Labels |
 |---|--:|

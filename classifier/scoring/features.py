@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from scipy.sparse import csr_matrix, issparse, vstack
 
 from classifier.data.corpus import view_of
 
-Matrix = csr_matrix | NDArray[np.float32]
+Matrix = Any  # a csr_matrix or an array of float32; scipy has no types
 Rows = NDArray[np.integer] | NDArray[np.bool_] | Sequence[int]
 
 NEIGHBOURS = "follows.neighbours"
@@ -17,7 +18,7 @@ NEIGHBOURS = "follows.neighbours"
 
 @dataclass(frozen=True)
 class Projection:
-    """A linear summary of a sparse block. Its weights fold into that block's, so scoring never computes it."""
+    """A linear summary of a sparse block. Its weights fold into that block's, so scoring skips it."""
 
     source: str
     table: NDArray[np.float32]  # the source's leading columns x dimensions

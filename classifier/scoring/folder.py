@@ -50,7 +50,7 @@ class FolderWriter:
     def array(self, name: str, values: NDArray[Any]) -> None:
         values = np.ascontiguousarray(values)
         np.save(self._folder / f"{name}.npy", values, allow_pickle=False)
-        self._checksums[f"{name}.npy"] = zlib.crc32(values)
+        self._checksums[f"{name}.npy"] = zlib.crc32(values.data)
 
     def strings(self, name: str, values: list[str]) -> None:
         text = orjson.dumps(values)

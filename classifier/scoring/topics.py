@@ -9,7 +9,7 @@ from scipy.sparse import csr_matrix
 
 from classifier.scoring.inference import infer_topics, one_step_shares
 
-ALPHA = 0.05
+ALPHA = 0.1
 SETTLED_ITERATIONS = 20
 _NO_RATIOS = np.empty(0, np.float32)
 

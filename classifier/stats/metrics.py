@@ -108,9 +108,8 @@ def coverage_curve(probabilities: Floats, targets: Targets, usable: NDArray[np.b
 def _resampled(of: Measure, size: int, most: float = 1.0) -> Figure:
     random = np.random.default_rng(0)
     value = of(np.ones(size))
-    draws = np.array(
-        [of(np.bincount(random.integers(size, size=size), minlength=size) * 1.0) for _ in range(_RESAMPLES)]
-    )
+    resamples = (np.bincount(random.integers(size, size=size), minlength=size) for _ in range(_RESAMPLES))
+    draws = np.array([of(counts.astype(float)) for counts in resamples])
     draws = draws[~np.isnan(draws)]
     margin = max(1.96 * float(draws.std()), 1 / size) if len(draws) else np.nan
     return Figure(value, float(np.maximum(value - margin, 0)), float(np.minimum(value + margin, most)))

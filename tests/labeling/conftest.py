@@ -7,7 +7,7 @@ import pytest
 from classifier.data.demo import population
 from classifier.data.schema import conform
 from classifier.ops.ingest import ingest
-from classifier.ops.labels import import_labels
+from classifier.ops.labels_import import import_labels
 from classifier.store.workspace import Workspace
 
 SIZE = 900
@@ -26,7 +26,7 @@ def truth(people):
 
 @pytest.fixture(scope="session")
 def fitted_folder(tmp_path_factory, people):
-    from classifier.ops.topics import ensure_basis
+    from classifier.ops.pool_basis import ensure_basis
 
     folder = tmp_path_factory.mktemp("fitted")
     ingest(people, workspace=folder)

@@ -7,7 +7,7 @@ import pytest
 
 from classifier.errors import ClassifierError
 from classifier.learning.queries import STRATEGIES
-from classifier.ops.labels import import_labels
+from classifier.ops.labels_import import import_labels
 from classifier.ops.labels_next import next_labels
 from classifier.ops.simulate import simulate
 

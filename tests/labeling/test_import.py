@@ -7,7 +7,8 @@ import pytest
 
 from classifier.errors import ClassifierError
 from classifier.ops.forget import forget
-from classifier.ops.labels import export_labels, import_field, import_labels
+from classifier.ops.labels_export import export_labels
+from classifier.ops.labels_import import import_field, import_labels
 from classifier.store import label_schema
 from classifier.store.workspace import Workspace
 

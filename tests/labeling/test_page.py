@@ -13,7 +13,7 @@ import pytest
 
 from classifier.data.schema import conform
 from classifier.ops.ingest import ingest
-from classifier.ops.labels import export_labels
+from classifier.ops.labels_export import export_labels
 
 MARKUP = '<img src=x onerror="document.title=1"><script>document.title=2</script> zebras'
 TWINS = ["1500000000000000001", "1500000000000000002"]  # one number to JavaScript
@@ -60,8 +60,6 @@ def test_labeling_by_keyboard(served):
 
     url, folder = served
     chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if chromium is None:
-        pytest.skip("no Chromium on PATH")
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()

@@ -6,7 +6,7 @@ import pytest
 
 from classifier.errors import ClassifierError
 from classifier.ops import label as op
-from classifier.ops.labels import export_labels
+from classifier.ops.labels_export import export_labels
 
 CLASSES = ["yes", "no"]
 

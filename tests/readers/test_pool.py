@@ -14,7 +14,7 @@ import pytest
 
 from classifier.errors import ClassifierError
 from classifier.ops.ingest import ingest
-from classifier.ops.labels import import_labels
+from classifier.ops.labels_import import import_labels
 from classifier.ops.status import status
 from classifier.store.workspace import Workspace
 

@@ -125,7 +125,7 @@ def _read_ids(data: Bytes, at: int, text: Bytes, ends: Offsets, ids: int) -> tup
 
 @inner_kernel
 def _copy_plain(data: Bytes, at: np.uint64, text: Bytes, to: np.uint64) -> int:
-    """Copy eight bytes, and count how many come before a quote, backslash, space, control or non-ASCII one."""
+    """Copy eight bytes, and count those before a quote, backslash, space, control or non-ASCII one."""
     word = np.uint64(0)
     for step in range(8):
         word |= np.uint64(data[at + np.uint64(step)]) << np.uint64(8 * step)

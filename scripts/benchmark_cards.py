@@ -17,7 +17,7 @@ from classifier.learning.queries import DEFAULT_STRATEGY
 from classifier.ops.ingest import ingest
 from classifier.ops.label import label
 from classifier.ops.label_picker import Picker, lesson_from, taken_ids
-from classifier.ops.topics import ensure_basis
+from classifier.ops.pool_basis import ensure_basis
 from classifier.store.workspace import Workspace
 
 ORIGINALS = 10_000
