@@ -9,6 +9,9 @@ from scipy.optimize import minimize
 from classifier.scoring.weights import Logits, probabilities_of
 from classifier.stats.metrics import losses
 
+_NATS_A_BLOCK = 0.7  # what fitting one scale gains on noise
+_WITH_ALL_LABELS = 0.96  # a model of all the labels is a little bolder than its folds
+
 
 @dataclass(frozen=True)
 class Blend:
@@ -40,3 +43,15 @@ def fit_blend(
     bounds = [(0.1, None)] + [(0, None)] * (count - 1) + [(None, None)] * len(prior.shift)
     values = minimize(objective, centre, jac=True, method="L-BFGS-B", bounds=bounds).x
     return Blend(values[:count], values[count:])
+
+
+def tempered(blend: Blend, parts: Logits, targets: NDArray[np.int64], blocks: int) -> Blend:
+    """Drawn toward the class shares, since held-out log odds flatter the final model.
+
+    The block scales have seen every label, which matters most when the labels show little else.
+    """
+    probabilities = probabilities_of(blend.apply(parts))
+    shares = probabilities.mean(axis=0)
+    learned = max(float((-np.log(shares[targets]) - losses(probabilities, targets)).sum()), 1.0)
+    kept = _WITH_ALL_LABELS * learned / (learned + _NATS_A_BLOCK * blocks)
+    return Blend(kept * blend.factors, kept * blend.shift + (1 - kept) * np.log(shares[1:] / shares[0]))

@@ -10,7 +10,7 @@ from classifier.data.corpus import TOPIC_VIEWS, main_block
 from classifier.scoring.features import Features
 from classifier.scoring.weights import Weights, probabilities_of
 
-_PRIOR_PROFILES = 5
+_PRIOR_PROFILES = 20
 
 
 def guided_topics(model: Weights, unlabeled: Features, reach: float) -> Weights:

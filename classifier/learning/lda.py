@@ -14,7 +14,7 @@ from classifier.learning.lda_kernel import add_statistics
 from classifier.scoring.inference import infer_topics
 from classifier.scoring.topics import ALPHA, Topics, topic_shares
 
-ETA = 0.01
+ETA = 0.005
 _SMALLEST_BATCH, _BATCHES_A_PASS = 1024, 60
 _ITERATIONS = 6
 _BATCHES_A_CHECK = 25

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.learning.calibration import Blend, fit_blend
+from classifier.learning.calibration import Blend, fit_blend, tempered
 from classifier.learning.design import Design, Learner, Setting
 from classifier.learning.folds import Split, stratified_splits
 from classifier.learning.guided import guided_topics
@@ -22,7 +22,7 @@ _ENOUGH_HELD_OUT = 2500
 _SPARSE_REACH = 0.02  # of a vocabulary, for summaries that would otherwise give every token a weight
 _CLEARLY = 1.0  # standard errors
 _TIMID = 1.15  # calibration had to stretch the log odds this much
-_NEGLIGIBLE = 0.003  # of the variance of the log odds
+_NEGLIGIBLE = 0.001  # of the variance of the log odds
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,11 @@ def fit(
         guided_blend, guided_loss = _calibrated(both, targets[held])
         if gain(loss, guided_loss) > 0.5:
             parts, blend = both, guided_blend
+    blend = tempered(blend, parts, targets[held], len(scales))
     if audit is not None and calibrating:
-        blend = fit_blend(parts[:, audit[held]], targets[held][audit[held]], blend, 0.3, 1.5)
+        blend = fit_blend(
+            parts[:, audit[held]], targets[held][audit[held]], blend, spread=0.1, shift_spread=1.5
+        )
 
     useful = _useful_scales(scales, features, models, splits)
     weights = replace(trials, design=Design(features, useful)).fit(everyone, setting)

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 warnings.filterwarnings("ignore", module=r"sklearn\.utils\.optimize|scipy\.optimize\._linesearch")
 warnings.filterwarnings("ignore", message="The number of unique classes is greater than 50%")
 
-_GRADIENT = 1.5  # of the summed loss
+_GRADIENT = 0.7  # of the summed loss
 
 
 def fit_l2(

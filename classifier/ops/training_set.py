@@ -50,9 +50,7 @@ class TrainingSet:
                 f"Biased: {self.sources['active']:,} of these labels were actively chosen, so the figures "
                 f"do not describe the pool. {FEWEST_AUDIT_LABELS} audit labels would give some that do."
             )
-        return (
-            "Cross-validated on imported labels. It holds for the pool only if they are a random sample."
-        )
+        return "Cross-validated on imported labels. It holds for the pool only if they are a random sample."
 
 
 def training_set(space: Workspace, label: str, learner: str) -> TrainingSet:

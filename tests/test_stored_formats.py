@@ -1,0 +1,29 @@
+"""What an earlier release stored still opens whole. These fixtures are never made again."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+import classifier
+
+STORED = Path(__file__).parent / "fixtures/stored"
+
+
+def test_a_format_1_model_gives_the_same_scores():
+    found = classifier.score(
+        STORED / "profiles.jsonl", model=Path(__file__).parent.parent / "models/demo"
+    ).rows
+    expected = pl.read_csv(STORED / "scores-1.csv", schema=found.schema)
+    assert found.select(pl.col(pl.String)).equals(expected.select(pl.col(pl.String)))
+    assert np.allclose(found.select(pl.col(pl.Float64)), expected.select(pl.col(pl.Float64)), atol=1e-4)
+
+
+def test_a_format_1_workspace_opens_whole(cli, tmp_path):
+    shutil.copytree(STORED / "workspace-1", tmp_path, dirs_exist_ok=True)
+    status = cli("status", "--json").json
+    assert (status["profiles"], status["forgotten"]) == (199, 1)
+    assert cli("labels", "export").out == (STORED / "answers-1.csv").read_text(encoding="utf-8")
+    assert not cli("ingest", STORED / "profiles.jsonl", "--json").json["changed"]
+    assert cli("train", "--label", "role", "--json").json["label_sources"]["audit"] >= 60
