@@ -19,7 +19,7 @@ for words, extra in (
     refused = subprocess.run([COMMAND, *words.split()], cwd=demo, capture_output=True, text=True)
     assert refused.returncode == 1 and f'pip install ".[{extra}]"' in refused.stderr, refused.stderr
 
-words = [COMMAND, "label", "--label", "role", "--web", "--no-browser", "--port", "0"]
+words = [COMMAND, "label", "--label", "role", "--web", "--port", "0"]
 with subprocess.Popen(words, cwd=demo, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
     try:
         address = next(found[0] for line in server.stdout if (found := re.search(r"http://127\S+", line)))

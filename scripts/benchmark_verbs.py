@@ -126,7 +126,6 @@ def time_routes(folder: Path) -> None:
         "--classes",
         "a,b",
         "--web",
-        "--no-browser",
     ]
     start = time.perf_counter()
     with subprocess.Popen(

@@ -52,5 +52,7 @@ def command(
     else:
         summary = describe(result)
         say("\n".join([summary.title, *map(str, summary.parts)]))
-    if label:
+    if model is None:
         suggest_next(workspace, "estimate", "--label", result.label)
+    else:
+        say(f"Next: read how often it errs in {model / 'README.md'}", "dim")

@@ -17,13 +17,13 @@ _EXPECTED = {
     "grams": 0.25,
     "pairs": 0.05,
     "characters": 0.04,
-    "common": 0.05,
-    "rare": 0.2,
-    "latent": 0.03,
-    "topics": 0.02,
-    "broad_topics": 0.015,
-    "their_follows": 0.01,
-    "length": 0.004,
+    "common": 0.02,
+    "rare": 0.3,
+    "latent": 0.012,
+    "topics": 0.007,
+    "broad_topics": 0.005,
+    "their_follows": 0.004,
+    "length": 0.002,
 }
 # Tokens are in order of use. These bands hold the first and the last 40% of all uses.
 _COMMON, _RARE = 0.4, 0.6

@@ -17,6 +17,7 @@ from classifier.ops.labels_import import Imported, import_labels
 from classifier.ops.training_set import check_learner, training_set
 from classifier.scoring.model import Model
 from classifier.stats.metrics import Metrics, measure
+from classifier.store.model_folders import tidy_models
 from classifier.store.workspace import Workspace
 
 
@@ -96,6 +97,7 @@ def train(
                 1 - (task.unlabeled or task.features).only(model.basis.views).has_evidence.mean()
             ),
         }
+        tidy_models(space)
         replace(model, about=about).save(space.model_folder(name))
     return Trained(
         label=name,

@@ -81,7 +81,7 @@ def _coverage(result: Evaluation, axes: "Axes") -> None:
     axes.plot([row.coverage for row in result.coverage], [row.accuracy for row in result.coverage], "o-")
     axes.axhline(result.quality.majority_baseline, color="grey", linestyle=":", label="majority class")
     axes.set(xlabel="Coverage", ylabel="Accuracy", xlim=(0, 1.02))
-    axes.legend(loc="lower left")
+    axes.legend(loc="center left")
 
 
 def _reliability(result: Evaluation, axes: "Axes") -> None:

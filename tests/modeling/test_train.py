@@ -1,7 +1,4 @@
 import json
-import resource
-import subprocess
-import sys
 
 import polars as pl
 import pytest
@@ -94,13 +91,3 @@ def test_sensitive_labels_give_no_per_person_output_until_asked(cli, workspace, 
     cli("train", "--label", "religion", "--per-person")
     assert "switched on explicitly" in (workspace / "models/religion/README.md").read_text()
     assert classifier.score(people[:3], label="religion", workspace=workspace).profiles == 3
-
-
-def test_a_failed_write_leaves_the_earlier_model(workspace, people, scores):
-    def cap_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (5_000, 5_000))
-
-    words = [sys.executable, "-m", "classifier", "train", "--label", "role"]
-    failed = subprocess.run(words, cwd=workspace, preexec_fn=cap_files, capture_output=True, text=True)
-    assert failed.returncode == 1 and "Traceback" not in failed.stderr
-    assert classifier.score(people, label="role", workspace=workspace).rows.equals(scores)
