@@ -14,7 +14,6 @@ from classifier.scoring.weights import Weights
 
 # (matrix, classes numbered from 0, how many leading columns are tokens) -> log odds against class 0
 Learner = Callable[[csr_matrix, NDArray[np.int64], int], tuple[NDArray[np.floating], NDArray[np.floating]]]
-_CONCENTRATION = 0.15  # the fewer tokens carry the signal, the larger their weights must be
 _UNSEEN_CLASS = -np.log(1000.0)
 
 
@@ -53,15 +52,16 @@ class Design:
         matrix, (present, numbered) = self._matrix[rows], np.unique(targets[rows], return_inverse=True)
         columns = np.flatnonzero(matrix.getnnz(axis=0))
         tokens, dense = np.split(columns, [np.searchsorted(columns, self._token_columns)])
+        stretch = np.ones(len(tokens), np.float32)
         if setting.token_share < 1 and len(tokens):
-            tokens = tokens[most_telling(matrix[:, tokens], numbered, setting.token_share)]
+            kept, stretch = most_telling(matrix[:, tokens], numbered, setting.token_share)
+            tokens = tokens[kept]
         columns = np.concatenate([tokens, dense])
         coefficients = np.zeros((len(self._factors), class_count), np.float32)
         intercept = np.full(class_count, _UNSEEN_CLASS)
         intercept[present] = 0
         if len(present) > 1 and len(columns):
-            stretch = np.full(len(columns), np.sqrt(setting.strength), np.float32)
-            stretch[: len(tokens)] *= setting.token_share**-_CONCENTRATION
+            stretch = np.append(stretch, np.ones(len(dense), np.float32)) * np.float32(setting.strength**0.5)
             matrix = matrix[:, columns]
             matrix.data *= stretch[matrix.indices]
             found, intercept[present[1:]] = learner(matrix, numbered, len(tokens))

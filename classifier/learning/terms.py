@@ -17,6 +17,7 @@ _EXPECTED = {
     "grams": 0.25,
     "pairs": 0.05,
     "characters": 0.04,
+    "commonest": 0.01,
     "common": 0.02,
     "rare": 0.3,
     "latent": 0.012,
@@ -25,8 +26,8 @@ _EXPECTED = {
     "their_follows": 0.004,
     "length": 0.002,
 }
-# Tokens are in order of use. These bands hold the first and the last 40% of all uses.
-_COMMON, _RARE = 0.4, 0.6
+# Tokens are in order of use, and each band holds a stretch of all uses.
+_BANDS = {"commonest": (0, 0.2), "common": (0, 0.4), "rare": (0.6, 1)}
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,10 @@ def terms_of(features: Features) -> list[Term]:
             continue
         terms.append(Term(block.partition(".")[2], block, slice(None)))
         if block in map(main_block, TOPIC_VIEWS) and matrix.nnz:
-            common, rare = np.quantile(matrix.indices, [_COMMON, _RARE]).astype(int)
-            terms += [Term("common", block, slice(0, common)), Term("rare", block, slice(rare, None))]
+            uses = np.cumsum(matrix.getnnz(axis=0)) / matrix.nnz
+            for kind, (first, last) in _BANDS.items():
+                columns = slice(int(np.searchsorted(uses, first)), int(np.searchsorted(uses, last, "right")))
+                terms.append(Term(kind, block, columns))
     return [term for term in terms if total_variance(term.matrix(features)) > 1e-6]
 
 

@@ -33,7 +33,7 @@ def other_labels(workspace, people):
 
 
 def assert_whole(workspace, people, scores):
-    counts = {each.label: each.labeled for each in classifier.status(workspace=workspace).labels}
+    counts = {each.name: each.labeled for each in classifier.status(workspace=workspace).labels}
     assert counts["role"] == 400 and counts.get("other", 0) in (0, 1100)
     found = classifier.score(people, label="role", workspace=workspace).rows
     assert (found["prediction"] == scores["prediction"]).mean() > 0.9
