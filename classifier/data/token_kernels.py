@@ -177,11 +177,14 @@ def count_known(
         for column in known[:found]:
             if column < 0:
                 continue
-            if last_entry[column] >= first:
-                data[last_entry[column]] += kind != WHOLE  # follows are a set
-            else:
-                last_entry[column], indices[filled], data[filled] = filled, column, 1
-                filled += 1
+            # Without a branch: whether a letter sequence is new to its row is a coin toss.
+            earlier = last_entry[np.uint32(column)]
+            new = earlier < first
+            entry = np.uint32(filled if new else earlier)
+            data[np.uint32(filled)] = 0
+            data[entry] = 1 if kind == WHOLE else data[entry] + np.float32(1)  # follows are a set
+            last_entry[np.uint32(column)], indices[entry] = entry, column
+            filled += new
         indptr[row + 1] = filled
     return data[:filled], indices[:filled], indptr
 

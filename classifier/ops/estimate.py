@@ -23,7 +23,7 @@ from classifier.store.workspace import Workspace
 
 FEWEST_IN_GROUP = 5  # with fewer audit labels, a group's share would give those people's labels away
 _AMPLE_AUDIT = 20_000  # within 0.7 points with no model
-_SURVEYED, _CHUNK = 100_000, 20_000
+_SURVEYED, _CHUNK = 100_000, 10_000
 
 
 @dataclass(frozen=True)
@@ -176,11 +176,12 @@ def _score(
         lesson = lesson_from(labels, pool, basis)
         rows = ids.replace_strict(lesson.labels.ids.tolist(), range(len(lesson.labels)), default=-1)
         fitted = CrossFit.of(lesson.known, rows.to_numpy(), len(sample.classes))
+        basis = basis.for_scoring()
         chunks = np.split(surveyed, range(_CHUNK, len(surveyed), _CHUNK))
         return Scored(
             fitted.folds,
             fitted.score([basis.features(pool.take(ids))]),
-            fitted.score(basis.features(pool.rows(positions)) for positions in chunks),
+            fitted.score(basis.features(pool.rows(positions, basis.columns)) for positions in chunks),
         )
 
 

@@ -36,14 +36,14 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):
         if self.unlabeled is not None:
             others = _read(self.unlabeled).join(profiles, on="id", how="anti", maintain_order="left")
         self.basis_ = fit_basis(pl.concat([profiles, others]))
-        unlabeled = self.basis_.features(others.sample(min(len(others), UNLABELED), seed=0))
+        unlabeled = self.basis_.for_scoring().features(others.sample(min(len(others), UNLABELED), seed=0))
         features = self.basis_.features(profiles)
         self.fitted_ = fit(features, targets, len(self.classes_), learner=self.learner, unlabeled=unlabeled)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         check_is_fitted(self)
-        return self.fitted_.predict_proba(self.basis_.features(_each_row(X)))
+        return self.fitted_.predict_proba(self.basis_.for_scoring().features(_each_row(X)))
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The likeliest class. Unlike `score` it never abstains, as scikit-learn expects."""

@@ -67,7 +67,7 @@ def training_set(space: Workspace, label: str, learner: str) -> TrainingSet:
             f"No profile labeled for '{labels.name}' shares a word or a follow with another profile.",
             "Label profiles that have a bio, posts or follows.",
         )
-    unlabeled = basis.features(random_profiles(pool, basis, apart_from=profiles["id"]))
+    unlabeled = basis.for_scoring().features(random_profiles(pool, basis, apart_from=profiles["id"]))
     task = Task(
         features, labels.targets, len(labels.classes), False, learner, unlabeled, labels.draws == "audit"
     )

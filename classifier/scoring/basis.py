@@ -1,7 +1,7 @@
 """What the unlabeled pool taught: all that turns a profile into features, for any label."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -60,6 +60,10 @@ class Basis:
                 for part, values in self._parts().items()
             }
         )
+
+    def for_scoring(self) -> "Basis":
+        """Without the projections, the slowest blocks: trained weights have them folded in."""
+        return replace(self, projections={})
 
     def features(self, profiles: pl.DataFrame) -> Features:
         if len(profiles) <= _ROWS_AT_ONCE:

@@ -8,6 +8,8 @@ from classifier.kernels import inner_kernel, kernel, summing_kernel
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
 
+_TABLED_COUNTS = 256
+
 
 @kernel
 def infer_topics(
@@ -80,17 +82,15 @@ def infer_topics(
 def tf_idf(indptr: Ints, indices: Ints, counts: Floats, idf: Floats) -> Floats:
     """(1 + log count) x idf, with each row brought to unit length."""
     values = np.empty(len(counts), np.float32)
+    damped = np.float32(1) + np.log(np.arange(_TABLED_COUNTS).astype(np.float32))
     for row in range(len(indptr) - 1):
-        squares = np.float32(0)
-        for entry in range(indptr[row], indptr[row + 1]):
-            value = idf[indices[entry]]
-            if counts[entry] > 1:
-                value *= np.float32(1) + np.log(counts[entry])
-            values[entry] = value
-            squares += value * value
-        length = np.sqrt(squares)
-        for entry in range(indptr[row], indptr[row + 1]):
-            values[entry] /= length
+        entries = slice(indptr[row], indptr[row + 1])
+        tokens, amounts, found = indices[entries], counts[entries], values[entries]
+        for entry in range(len(found)):
+            count = amounts[entry]
+            weight = damped[np.uint32(count)] if count < _TABLED_COUNTS else np.float32(1) + np.log(count)
+            found[entry] = weight * idf[np.uint32(tokens[entry])]
+        found /= np.sqrt(_product(found, found))
     return values
 
 
