@@ -22,7 +22,7 @@ _ENOUGH_HELD_OUT = 2500
 _SPARSE_REACH = 0.02  # of a vocabulary, for summaries that would otherwise give every token a weight
 _CLEARLY = 1.0  # standard errors
 _TIMID = 1.15  # calibration had to stretch the log odds this much
-_NEGLIGIBLE, _MINOR = 0.001, 0.01  # shares of the variance of the log odds
+_NEGLIGIBLE = 0.001  # of the variance of the log odds
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def fit(
             parts[:, audit[held]], targets[held][audit[held]], blend, spread=0.1, shift_spread=1.5
         )
 
-    useful = _useful_scales(scales, trials, models, splits)
+    useful = _useful_scales(scales, features, models, splits)
     weights = replace(trials, design=Design(features, useful)).fit(everyone, setting)
     final = weights * blend.factors[0] + Weights({}, blend.shift)
     if unlabeled is not None and len(parts) > 1:
@@ -143,29 +143,20 @@ def _calibrated(parts: Logits, targets: NDArray[np.int64]) -> tuple[Blend, NDArr
     return blend, losses(probabilities_of(blend.apply(parts)), targets)
 
 
-def _useful_scales(scales: Scales, trials: _Trials, models: list[Weights], splits: list[Split]) -> Scales:
-    """Without the blocks that add next to nothing on held-out labels, which spares scoring their cost."""
-    folds = [(model, trials.features.take(rows)) for model, (_, rows) in zip(models, splits, strict=True)]
-    parts = {
-        block: np.vstack([model.contribution(held, block) for model, held in folds])
-        for block in models[0].blocks
+def _useful_scales(scales: Scales, features: Features, models: list[Weights], splits: list[Split]) -> Scales:
+    """Without the blocks that barely move a held-out score, so that scoring does not pay for them."""
+    variances = dict.fromkeys(models[0].blocks, 0.0)
+    total = 0.0
+    for model, (_, rows) in zip(models, splits, strict=True):
+        held = features.take(rows)
+        total += model.logits(held).var(axis=0).sum()
+        for block in variances:
+            variances[block] += float(model.contribution(held, block).var(axis=0).sum())
+    least = min(_NEGLIGIBLE * total, max(variances.values()))
+    sources = {block: projection.source for block, projection in features.projections.items()}
+    return {
+        block: factors for block, factors in scales.items() if variances[sources.get(block, block)] >= least
     }
-    logits, targets = (
-        trials.held_out(models, splits),
-        trials.targets[np.concatenate([rows for _, rows in splits])],
-    )
-    shares = {
-        block: part.var(axis=0).sum() / (logits.var(axis=0).sum() + 1e-12) for block, part in parts.items()
-    }
-    with_all, kept = _calibrated(logits[None], targets)[1], {max(shares, key=shares.__getitem__)}
-    for block, share in shares.items():
-        if share > _MINOR:
-            kept.add(block)
-        elif share > _NEGLIGIBLE:
-            without = _calibrated((logits - parts[block] + parts[block].mean(axis=0))[None], targets)[1]
-            kept |= {block} if gain(without, with_all) > _CLEARLY else set()
-    sources = {block: projection.source for block, projection in trials.features.projections.items()}
-    return {block: factors for block, factors in scales.items() if sources.get(block, block) in kept}
 
 
 def _with_short_projections(features: Features, reach: float) -> Features:
