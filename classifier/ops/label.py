@@ -18,7 +18,6 @@ from classifier.learning.stopping import Quality, advice
 from classifier.ops.label_cards import search_profiles
 from classifier.ops.label_picker import permitted_strategy, taken_ids
 from classifier.ops.label_planner import Planner
-from classifier.ops.labels_import import import_field
 from classifier.store.workspace import Workspace
 
 AUDIT_SHARE = 0.25
@@ -64,6 +63,7 @@ class Session:
         self._lock = threading.RLock()
         self._log = space.label_log()
         self._handouts = self._log.handouts(label)
+        self._answers = self._log.sessions(label)
         self._found: dict[str, list[str]] = {}
         self._planner = self._start_planner()
 
@@ -116,7 +116,7 @@ class Session:
     def undo(self, annotator: str) -> None:
         """Take back the latest answer, whose card comes up again."""
         with self._lock, self._log.transaction():
-            for id_, _, _ in self._log.history(self.label, annotator)[-1:]:
+            for id_, _, _ in self._answers.history(annotator)[-1:]:
                 self._log.withdraw(self.label, [(id_, annotator)])
                 self._handouts.add([id_], self._draw(annotator, id_), annotator, _LEASE_SECONDS)
         self._planner.wake()
@@ -150,7 +150,7 @@ class Session:
     def standing(self, annotator: str) -> Standing:
         with self._lock:
             names = {name_key(name): name for name in self._log.classes(self.label)}
-            tally, history = self._log.tally(self.label), self._log.history(self.label, annotator)
+            tally, history = self._answers.tally(), self._answers.history(annotator)
         counts, plan = {name: tally.get(("class", key), 0) for key, name in names.items()}, self._planner.plan
         latest = history[: -_RECENT - 1 : -1]
         return Standing(
@@ -186,9 +186,9 @@ class Session:
         """Id, draw, and whether it is meant as a second opinion; the best first."""
         yield from ((id_, "active", False) for id_ in self._found.get(annotator, ()))
         self._found.pop(annotator, None)
-        turn = len(self._log.history(self.label, annotator))
+        turn = len(self._answers.history(annotator))
         if _is_due(turn, self._overlap):
-            yield from ((id_, "active", True) for id_ in self._log.answered_by_others(self.label, annotator))
+            yield from ((id_, "active", True) for id_ in self._answers.answered_by_others(annotator))
         own_turn = turn - int(turn * self._overlap)
         draw = "audit" if _is_due(own_turn, self._audit_share) else "active"
         yield from ((id_, draw, False) for id_ in self._planner.plan.queues[draw])
@@ -246,7 +246,6 @@ def label(
         raise ClassifierError("The audit share and the overlap are numbers from 0 to 1.")
     space, names = Workspace(workspace), _checked_classes(classes)
     space.pool().require()
-    import_field(label, workspace=workspace)
     with space.label_log() as log:
         if len(set(map(name_key, chain(log.classes(label), names)))) < 2:
             raise ClassifierError(

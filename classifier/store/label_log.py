@@ -14,6 +14,7 @@ from classifier.errors import ClassifierError
 from classifier.store.audit import TOLERATED_GAPS, Audit, answered_head, audit_order
 from classifier.store.database import Database, now
 from classifier.store.handouts import Handouts
+from classifier.store.session_answers import SessionAnswers
 from classifier.store.votes import verdicts
 from classifier.store.workspace import Workspace
 
@@ -39,6 +40,9 @@ class LabelLog:
 
     def handouts(self, label: str) -> Handouts:
         return Handouts(self._database, label)
+
+    def sessions(self, label: str) -> SessionAnswers:
+        return SessionAnswers(self._database, label)
 
     def names(self) -> list[str]:
         return [name for (name,) in self._database.rows("SELECT name FROM labels ORDER BY rowid")]
@@ -127,35 +131,6 @@ class LabelLog:
             name_key(label),
         )
         return pl.DataFrame(rows, schema=dict.fromkeys(_ANSWER_COLUMNS, pl.String), orient="row")
-
-    def tally(self, label: str) -> dict[tuple[str, str | None], int]:
-        """How many standing answers there are of each outcome and class key."""
-        rows = self._database.rows(
-            """SELECT outcome, class, count(*) FROM answers WHERE label = ? AND withdrawn IS NULL
-            GROUP BY outcome, class""",
-            name_key(label),
-        )
-        return {(outcome, key): count for outcome, key, count in rows}
-
-    def history(self, label: str, annotator: str) -> list[tuple[str, str, str | None]]:
-        """The id, outcome and class key of what someone answered in sessions, oldest first."""
-        return self._database.rows(
-            """SELECT profile, outcome, class FROM answers
-            WHERE label = ? AND annotator = ? AND source = 'session' AND withdrawn IS NULL ORDER BY number""",
-            name_key(label),
-            annotator,
-        )
-
-    def answered_by_others(self, label: str, annotator: str) -> list[str]:
-        """Profiles that got a class in someone else's session, oldest first."""
-        rows = self._database.rows(
-            """SELECT profile FROM answers WHERE label = ? AND source = 'session'
-            AND withdrawn IS NULL GROUP BY profile
-            HAVING count(*) = 1 AND min(annotator) != ? AND min(outcome) = 'class' ORDER BY min(number)""",
-            name_key(label),
-            annotator,
-        )
-        return [id_ for (id_,) in rows]
 
     def verdicts(self, label: str) -> pl.DataFrame:
         return verdicts(self.answers(label))
