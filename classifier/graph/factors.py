@@ -3,14 +3,14 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from classifier.graph.cache import Parts
 from classifier.graph.sparse import FOLLOWERS, FOLLOWS, Floats, Graph, Nodes, leading
+from classifier.store.derived import Arrays
 
 _RANK = 128
 _MOST = 100_000  # people to learn from, and accounts to describe
 
 
-def fit(graph: Graph) -> Parts:
+def fit(graph: Graph) -> Arrays:
     from sklearn.utils.extmath import randomized_svd
 
     accounts = np.sort(leading(graph.degrees(FOLLOWERS), _MOST))
@@ -25,12 +25,12 @@ def fit(graph: Graph) -> Parts:
     return {"accounts": accounts, "vectors": vectors / (lengths + lengths.mean())}
 
 
-def tastes(graph: Graph, factors: Parts, people: Nodes) -> Floats:
+def tastes(graph: Graph, factors: Arrays, people: Nodes) -> Floats:
     """Each person's factors, made from those of what they follow."""
     return _weighted_rows(graph, people, factors["accounts"]) @ factors["vectors"]
 
 
-def rank(graph: Graph, factors: Parts, people: Nodes) -> list[tuple[Nodes, Floats]]:
+def rank(graph: Graph, factors: Arrays, people: Nodes) -> list[tuple[Nodes, Floats]]:
     own = tastes(graph, factors, people)
     own /= np.linalg.norm(own, axis=1, keepdims=True) + 1e-12
     return [(factors["accounts"], scores) for scores in own @ factors["vectors"].T]

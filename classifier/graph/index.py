@@ -10,8 +10,8 @@ import polars as pl
 from classifier import progress
 from classifier.errors import ClassifierError
 from classifier.graph import edges
-from classifier.graph.cache import Cache, Parts
 from classifier.graph.sparse import FOLLOWERS, Graph, Nodes
+from classifier.store.derived import ARRAYS, Arrays, Derived
 from classifier.store.workspace import Workspace
 
 
@@ -42,14 +42,17 @@ class Hashtags:
 
 class GraphIndex:
     def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
         self.pool = workspace.pool().require()
-        self.cache = Cache(workspace, self.pool.version)
+        self._derived = Derived(workspace, self.pool.version, "graph")
+
+    def kept(self, name: str, build: Callable[[], Arrays]) -> Arrays:
+        """What `build` gives, made once for each version of the pool."""
+        return self._derived.get(name, build, ARRAYS)
 
     @cached_property
     def accounts(self) -> pl.DataFrame:
         """`id` and `handle` of each node."""
-        return self._kept("accounts", lambda: {"table": edges.read_accounts(self.pool)})["table"]
+        return self._indexed("accounts", lambda: {"table": edges.read_accounts(self.pool)})["table"]
 
     @cached_property
     def follows(self) -> Graph:
@@ -98,11 +101,11 @@ class GraphIndex:
 
     @cached_property
     def hashtags(self) -> Hashtags:
-        def build() -> Parts:
+        def build() -> Arrays:
             graph, names = edges.read_hashtags(self.pool)
             return {**vars(graph), "names": names.to_frame()}
 
-        parts = self._kept("hashtags", build)
+        parts = self._indexed("hashtags", build)
         names = parts.pop("names").to_series()
         return Hashtags(Graph(**parts), names)
 
@@ -132,14 +135,14 @@ class GraphIndex:
         return self.accounts[np.asarray(nodes)].select(pl.coalesce(handle, "id")).to_series()
 
     def _graph(self, name: str, build: Callable[[], Graph]) -> Graph:
-        return Graph(**self._kept(name, lambda: vars(build())))
+        return Graph(**self._indexed(name, lambda: vars(build())))
 
-    def _kept(self, name: str, build: Callable[[], Parts]) -> Parts:
-        def announced() -> Parts:
+    def _indexed(self, name: str, build: Callable[[], Arrays]) -> Arrays:
+        def announced() -> Arrays:
             with progress.task(f"Indexing {name.split('-')[0]}"):
                 return build()
 
-        return self.cache.get(name, announced)
+        return self.kept(name, announced)
 
 
 def _positions(asked: pl.Series, known: pl.Series) -> Nodes:

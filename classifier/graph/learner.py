@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
-from classifier.graph.cache import Parts
 from classifier.graph.sparse import Floats, Nodes
+from classifier.store.derived import Arrays
 
 _HIDDEN = (64, 32)
 _RATE = 3e-3
@@ -36,7 +36,7 @@ class Network:
             values.append(value if weight is self.weights[-1] else np.maximum(value, 0, out=value))
         return values
 
-    def to_parts(self) -> Parts:
+    def to_arrays(self) -> Arrays:
         return {
             f"{kind}{layer}": array
             for kind, arrays in vars(self).items()
@@ -44,7 +44,7 @@ class Network:
         }
 
     @classmethod
-    def from_parts(cls, parts: Parts) -> "Network":
+    def from_arrays(cls, parts: Arrays) -> "Network":
         layers = range(len(_HIDDEN) + 1)
         return cls([parts[f"weights{k}"] for k in layers], [parts[f"biases{k}"] for k in layers])
 

@@ -4,10 +4,10 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from classifier.graph import factors
-from classifier.graph.cache import Parts
 from classifier.graph.index import Hashtags
 from classifier.graph.sparse import FOLLOWERS, FOLLOWS, MUTUAL, Floats, Graph, Nodes, Side, as_nodes
 from classifier.graph.subgraph_kernels import edges_touching
+from classifier.store.derived import Arrays
 
 SIZE_FEATURES = (
     "hashtags in common",
@@ -73,7 +73,7 @@ def edges_among_others(graph: Graph, side: Side, tags: Hashtags, a: Nodes, b: No
     return edges * (tag > 0)
 
 
-def taste_features(tags: Hashtags, tastes: Parts, a: Nodes, b: Nodes, common: csr_matrix) -> Floats:
+def taste_features(tags: Hashtags, tastes: Arrays, a: Nodes, b: Nodes, common: csr_matrix) -> Floats:
     """How alike the two are over all their tags, shared or not, and how much each one tags."""
     a, b = tags.users(a), tags.users(b)
     first, second = (factors.tastes(tags.graph, tastes, people) for people in (a, b))

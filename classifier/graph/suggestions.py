@@ -9,11 +9,11 @@ import polars as pl
 from classifier import progress
 from classifier.graph import blend, factors, walk_kernels
 from classifier.graph.batches import in_batches
-from classifier.graph.cache import Parts
 from classifier.graph.classic import Scored, Walker
 from classifier.graph.index import GraphIndex, Hashtags
 from classifier.graph.learner import Network
 from classifier.graph.sparse import FOLLOWERS, FOLLOWS, Graph, Nodes, as_nodes, leading
+from classifier.store.derived import Arrays
 
 METHODS = (
     "blend",
@@ -42,15 +42,15 @@ class Suggester:
         elif method == "blend":
             parts = self._kept("blend", lambda: _trained_blend(graph))
             if "untrained" not in parts:
-                self._network = Network.from_parts(parts)
+                self._network = Network.from_arrays(parts)
             else:
                 progress.note(
                     "There are too few follows to train the blend, so this uses resource allocation."
                 )
                 self.method = "resource-allocation"
 
-    def _kept(self, name: str, build: Callable[[], Parts]) -> Parts:
-        return self._index.cache.get(name, build) if self._index else build()
+    def _kept(self, name: str, build: Callable[[], Arrays]) -> Arrays:
+        return self._index.kept(name, build) if self._index else build()
 
     def suggest(self, people: Nodes, count: int) -> pl.DataFrame:
         """Rows of `person`, `rank`, `account` and `score`. Popular accounts fill a list, at score 0."""
@@ -99,9 +99,9 @@ class Suggester:
         return accounts, np.pad(scores, (0, len(accounts) - len(scores)))
 
 
-def _trained_blend(graph: Graph) -> Parts:
+def _trained_blend(graph: Graph) -> Arrays:
     network = blend.train(graph)
-    return {"untrained": np.empty(0)} if network is None else network.to_parts()
+    return {"untrained": np.empty(0)} if network is None else network.to_arrays()
 
 
 def _for_newcomer(graph: Graph, tags: Hashtags | None, person: int) -> Scored:

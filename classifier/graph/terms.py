@@ -5,9 +5,9 @@ import polars as pl
 from scipy.sparse import csr_matrix
 
 from classifier.data import tokens
-from classifier.graph.cache import Parts
 from classifier.graph.index import GraphIndex
 from classifier.graph.sparse import Floats, Nodes, leading
+from classifier.store.derived import Arrays
 
 _BACKGROUND = 20_000
 _POSTS = 200
@@ -19,7 +19,7 @@ _PIECE = 20_000
 class Terms:
     def __init__(self, index: GraphIndex, accounts: Nodes) -> None:
         self._accounts = np.unique(accounts)
-        background = index.cache.get("terms", lambda: _background(index))
+        background = index.kept("terms", lambda: _background(index))
         uses = _read(index, self._accounts[self._accounts < len(index.pool)])
         known = uses.select(pl.col("term").unique().sort())
         known = known.join(background["counts"], on="term", how="left", maintain_order="left")
@@ -70,7 +70,7 @@ def _read(index: GraphIndex, profiles: Nodes) -> pl.DataFrame:
     )
 
 
-def _background(index: GraphIndex) -> Parts:
+def _background(index: GraphIndex) -> Arrays:
     """How many of a sample of profiles use each term. Everyone counts as using the commonest words."""
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 

@@ -10,11 +10,11 @@ from threadpoolctl import threadpool_limits
 from classifier.errors import ClassifierError
 from classifier.graph import shared_tags
 from classifier.graph.batches import in_batches
-from classifier.graph.cache import Parts
 from classifier.graph.learner import Network, fit_classifier
 from classifier.graph.pairs import pair_features
 from classifier.graph.sparse import Floats, Graph, Nodes
 from classifier.graph.tie_pairs import Pairs, TieData
+from classifier.store.derived import Arrays
 
 FEWEST_PAIRS = 40
 _BATCH = 1000
@@ -23,7 +23,7 @@ _BATCH = 1000
 @dataclass(frozen=True)
 class TieModel:
     data: TieData
-    tastes: Parts | None  # factors of who used which hashtag
+    tastes: Arrays | None  # factors of who used which hashtag
     hashtags_only: bool
     follows: Graph | None = None  # more evidence, where the ties come from a thinner graph
 

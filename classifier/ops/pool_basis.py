@@ -1,16 +1,14 @@
 """The workspace's basis: fitted once for a version of the pool, and shared by every label."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from classifier import progress
 from classifier.data.corpus import VIEW_COLUMNS
-from classifier.errors import ClassifierError
-from classifier.files import replacing_folder
 from classifier.learning.basis_fitting import (
     Sample,
     choose_sample,
@@ -21,56 +19,72 @@ from classifier.learning.basis_fitting import (
 )
 from classifier.scoring.basis import Basis
 from classifier.scoring.basis_files import read_basis, write_basis
-from classifier.scoring.folder import FolderReader, FolderWriter, read_manifest
+from classifier.scoring.folder import FolderReader, FolderWriter
+from classifier.store.derived import Derived, Storage, last_settings
 from classifier.store.pool import Pool
 from classifier.store.workspace import Workspace
 
+TOPICS_ENTRY = "fitted"
 _ROWS_AT_ONCE = 8192
 
 
+def _write(basis: Basis, folder: Path) -> None:
+    writer = FolderWriter(folder)
+    writer.finish({"basis": write_basis(basis, writer)})
+
+
+BASIS = Storage(_write, lambda folder: read_basis(FolderReader(folder)))
+
+
+@dataclass(frozen=True)
+class TopicSettings:
+    topics: int | None  # None lets the size of the pool decide
+    engine: str
+
+
 def ensure_basis(space: Workspace) -> Basis:
-    space.pool().require()
+    pool = space.pool().require()
     basis = Basis()
     for view in VIEW_COLUMNS:
-        basis |= _view_basis(space, view)
+        basis |= _view_basis(space, pool, view)
     return require_tokens(basis)
 
 
-def _view_basis(space: Workspace, view: str) -> Basis:
-    pool = space.pool()
+def _view_basis(space: Workspace, pool: Pool, view: str) -> Basis:
     sample = pool_sample(pool, view)
-    with_topics = ensure_topics(space, pool, sample)
+    with_topics = ensure_topics(space, pool, sample, topic_settings(space, view))
 
     def fit() -> Basis:
-        return fit_other_blocks(sample, with_topics, lambda ids: pool.take(ids, ["follows"]))
+        with progress.task(f"Summarising {view}"):
+            return fit_other_blocks(sample, with_topics, lambda ids: pool.take(ids, ["follows"]))
 
     if not with_topics.views:
         return with_topics
-    stamp = {"pool": pool.version}
-    return with_topics | _kept(space, space.derived / "features" / view, stamp, fit, f"Summarising {view}")
+    return with_topics | Derived(space, pool.version, "features").get(view, fit, BASIS)
 
 
-def ensure_topics(space: Workspace, pool: Pool, sample: Sample, **chosen: Any) -> Basis:
-    """Settings that are not `chosen` now stay as they last were."""
-    settings = topic_settings(space, sample.view) | {key: value for key, value in chosen.items() if value}
-    return _kept(
-        space,
-        topics_folder(space, sample.view),
-        {"pool": pool.version, "settings": settings},
-        lambda: fit_topics(sample, settings.get("topics"), settings.get("engine", "native")),
-        f"Learning from the pool's {sample.view}",
+def ensure_topics(space: Workspace, pool: Pool, sample: Sample, settings: TopicSettings) -> Basis:
+    def fit() -> Basis:
+        with progress.task(f"Learning from the pool's {sample.view}"):
+            return fit_topics(sample, settings.topics, settings.engine)
+
+    return topics_cache(space, pool, sample.view, settings).get(TOPICS_ENTRY, fit, BASIS)
+
+
+def topics_cache(space: Workspace, pool: Pool, view: str, settings: TopicSettings) -> Derived:
+    return Derived(
+        space, pool.version, f"topics/{view}", topics=settings.topics or "", engine=settings.engine
     )
 
 
-def topics_folder(space: Workspace, view: str) -> Path:
-    return space.derived / "topics" / view
-
-
-def topic_settings(space: Workspace, view: str) -> dict[str, Any]:
-    try:
-        return read_manifest(topics_folder(space, view))["stamp"]["settings"]
-    except ClassifierError:
-        return {}
+def topic_settings(
+    space: Workspace, view: str, topics: int | None = None, engine: str | None = None
+) -> TopicSettings:
+    """What is not chosen now stays as it last was."""
+    last = last_settings(space, f"topics/{view}")
+    return TopicSettings(
+        topics or int(last.get("topics") or 0) or None, engine or last.get("engine", "native")
+    )
 
 
 def pool_sample(pool: Pool, view: str) -> Sample:
@@ -84,32 +98,3 @@ def pool_sample(pool: Pool, view: str) -> Sample:
             yield pool.rows(chosen[start : start + _ROWS_AT_ONCE], columns)
 
     return Sample(view, read)
-
-
-def store_basis(folder: Path, basis: Basis, stamp: dict[str, Any]) -> None:
-    with replacing_folder(folder) as scratch:
-        writer = FolderWriter(scratch)
-        writer.finish({"stamp": stamp, "basis": write_basis(basis, writer)})
-
-
-def _kept(
-    space: Workspace, folder: Path, stamp: dict[str, Any], fit: Callable[[], Basis], doing: str
-) -> Basis:
-    if (basis := _stored(folder, stamp)) is not None:
-        return basis
-    with space.writing():
-        if (basis := _stored(folder, stamp)) is None:
-            if space.pool().version != stamp["pool"]:
-                raise ClassifierError("Another command changed the pool meanwhile.", "Run this one again.")
-            with progress.task(doing):
-                basis = fit()
-            store_basis(folder, basis, stamp)
-    return basis
-
-
-def _stored(folder: Path, stamp: dict[str, Any]) -> Basis | None:
-    try:
-        reader = FolderReader(folder)
-        return read_basis(reader) if reader.manifest["stamp"] == stamp else None
-    except ClassifierError:  # absent or damaged, and it can be made again
-        return None

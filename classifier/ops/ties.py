@@ -65,7 +65,7 @@ def ties(
     a, b = index.find(ids).reshape(2, -1)
     model = _model(index, graph, threshold, hashtags_only)
     name = f"ties-{graph}-{threshold}-{'hashtags' if hashtags_only else 'all'}"
-    network = Network.from_parts(index.cache.get(name, lambda: model.train().to_parts()))
+    network = Network.from_arrays(index.kept(name, lambda: model.train().to_arrays()))
     answerable = (a >= 0) & (b >= 0) & (a != b)
     probability = np.full(len(asked), np.nan)
     probability[answerable] = model.predict(network, a[answerable], b[answerable])
@@ -81,6 +81,6 @@ def _model(index: GraphIndex, graph: str, threshold: int, hashtags_only: bool) -
         raise ClassifierError(f"No {kind} in this pool is returned.", f"Use --graph {kind}.")
     if not len(tags.names):
         progress.note("This pool has no hashtags, so ties are predicted from the graph alone.")
-    tastes = index.cache.get("tastes", lambda: factors.fit(tags.graph)) if len(tags.names) else None
+    tastes = index.kept("tastes", lambda: factors.fit(tags.graph)) if len(tags.names) else None
     follows = None if network is index.follows else index.follows
     return TieModel(TieData(network, side, tags), tastes, hashtags_only, follows)

@@ -75,11 +75,11 @@ def topics(
     found = {}
     for name in [view] if view else TOPIC_VIEWS:
         sample = pool_sample(pool, name)
-        basis = ensure_topics(space, pool, sample, topics=topics, engine=engine)
+        settings = topic_settings(space, name, topics, engine)
+        basis = ensure_topics(space, pool, sample, settings)
         if basis.topics:
             basis = refine(space, pool, sample, basis, dask) if dask else basis
-            used = topic_settings(space, name).get("engine", "native")
-            found[name] = _describe(pool, sample, basis, used, coherence)
+            found[name] = _describe(pool, sample, basis, settings.engine, coherence)
     if not found:
         raise ClassifierError(
             f"There are no topics: no two profiles share any of their {view or 'bio, posts or follows'}.",

@@ -11,10 +11,8 @@ from classifier.data.corpus import VIEW_COLUMNS, corpus_of, main_block
 from classifier.learning.basis_fitting import Sample, topic_counts
 from classifier.learning.lda import Table, add_expected_counts, as_topics
 from classifier.ops.cluster import cluster_map
-from classifier.ops.pool_basis import store_basis, topic_settings, topics_folder
+from classifier.ops.pool_basis import BASIS, TOPICS_ENTRY, topic_settings, topics_cache
 from classifier.scoring.basis import Basis
-from classifier.scoring.basis_files import read_basis
-from classifier.scoring.folder import FolderReader
 from classifier.store.pool import Pool
 from classifier.store.workspace import Workspace
 
@@ -24,14 +22,15 @@ _FEWEST_ROWS = 2000
 
 
 def refine(space: Workspace, pool: Pool, sample: Sample, basis: Basis, address: str) -> Basis:
-    view, folder = sample.view, topics_folder(space, sample.view)
+    view = sample.view
+    cache = topics_cache(space, pool, view, topic_settings(space, view))
     counts = topic_counts(sample.counts(basis.vocabularies[main_block(view)]))
     # Cut by the pool alone, so that the sums do not depend on the size of the cluster.
     edges = np.linspace(0, len(pool), int(np.clip(len(pool) // _FEWEST_ROWS, 2, _MOST_SHARDS)) + 1).astype(
         int
     )
     shards = list(map(range, edges[:-1], edges[1:]))
-    work = partial(shard_statistics, pool.folder.resolve(), folder.resolve(), view)
+    work = partial(shard_statistics, pool.folder.resolve(), (cache.folder / TOPICS_ENTRY).resolve(), view)
     with (
         space.writing(),
         cluster_map(address) as mapper,
@@ -43,13 +42,13 @@ def refine(space: Workspace, pool: Pool, sample: Sample, basis: Basis, address: 
                 expected[tokens] += statistics
                 advance(1)
             basis = replace(basis, topics={f"{view}.topics": as_topics(expected, counts)})
-            store_basis(folder, basis, {"pool": pool.version, "settings": topic_settings(space, view)})
+            cache.put(TOPICS_ENTRY, basis, BASIS)
     return basis
 
 
 def shard_statistics(pool_folder: Path, folder: Path, view: str, rows: range) -> tuple[np.ndarray, Table]:
     """The tokens that these rows of the pool use, and their expected counts in each topic."""
-    pool, basis = Pool(pool_folder), read_basis(FolderReader(folder))
+    pool, basis = Pool(pool_folder), BASIS.read(folder)
     vocabulary, table = basis.vocabularies[main_block(view)], basis.topics[f"{view}.topics"].table
     expected = np.zeros_like(table)
     for start in range(0, len(rows), 8192):
