@@ -20,6 +20,7 @@ import timing
 
 import classifier
 from classifier.data.demo import population
+from classifier.data.fields import latest_value
 
 _CHUNK = 50_000
 _FOLLOWS = 90
@@ -56,7 +57,7 @@ def write_inputs(size: int, folder: Path) -> pl.Series:
     with (folder / "dump.jsonl").open("wb") as file:
         for chunk in invented_profiles(size):
             file.write(chunk.drop("fields").write_ndjson().encode())
-            answers.append(chunk.select("id", role=pl.col("fields").str.json_path_match("$.role")))
+            answers.append(chunk.select("id", latest_value("role")))
     labels = pl.concat(answers).sample(min(1000, size // 2), seed=0)
     labels.write_csv(folder / "labels.csv")
     labels.select(a="id", b=pl.col("id").reverse()).write_csv(folder / "pairs.csv")

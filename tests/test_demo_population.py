@@ -5,6 +5,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 
 from classifier.data.demo import population
+from classifier.data.fields import latest_value
 from classifier.data.schema import PROFILE
 
 
@@ -28,5 +29,5 @@ def test_role_is_learnable_but_noisy():
         pl.concat_str("bio", pl.col("follows").list.join(" "), separator=" ", ignore_nulls=True)
     )
     features = TfidfVectorizer(min_df=10).fit_transform(text.to_series())
-    roles = people["fields"].str.json_path_match("$.role").to_numpy()
+    roles = people.select(latest_value("role")).to_series().to_numpy()
     assert 0.72 < cross_val_score(LogisticRegression(), features, roles, cv=3).mean() < 0.88

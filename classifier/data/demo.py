@@ -31,7 +31,8 @@ def population(size: int = 5000, seed: int = 0) -> pl.DataFrame:
     rows = []
     for number, person in enumerate(people):
         fields = {"role": vocabulary.ROLES[person.role], "region": vocabulary.REGIONS[person.region]}
-        row: dict[str, Any] = {"id": str(_FIRST_ID + number), "fields": orjson.dumps(fields).decode()}
+        entries = [{"name": name, "value": value} for name, value in fields.items()]
+        row: dict[str, Any] = {"id": str(_FIRST_ID + number), "fields": entries}
         if person.well_followed or number % 100 != 99:
             row |= {"handle": handles[number], "name": names[number], "posts": sorted(posts[number])}
             if person.well_followed or random.random() > 0.1:

@@ -2,15 +2,17 @@
 
 import polars as pl
 
-from classifier.data.columns import entry_name, field_entries
-from classifier.data.schema import PROFILE
+from classifier.data.fields import merge_fields
+from classifier.data.schema import EDGE_LISTS, PROFILE
 
 _LATEST = ("handle", "name", "bio", "followers")
-_EDGE = ("follows", "follow_weights", "follow_times")
 
 
 def merge_records(records: pl.DataFrame) -> pl.DataFrame:
-    """One row an id, in order of first appearance. Later values win; posts and follows add up."""
+    """One row an id, in order of first appearance. Later values win, and posts add up.
+
+    A whole follow list replaces the follows before it. Partial lists, pages and edges add to them.
+    """
     records = records.select(PROFILE.names())
     repeated = records["id"].is_duplicated()
     if not repeated.any():
@@ -19,8 +21,9 @@ def merge_records(records: pl.DataFrame) -> pl.DataFrame:
     merged = again.group_by("id").agg(
         pl.col(_LATEST).drop_nulls().last(),
         pl.col("follows_partial").min(),  # one whole list makes the union whole
+        pl.col("follows_additive").min(),
     )
-    for part in (_posts(again), _follows(again), _fields(again)):
+    for part in (_posts(again), _follows(again), merge_fields(again)):
         merged = merged.join(part, on="id", how="left")
     rows = pl.concat([records.filter(~repeated), merged.select(PROFILE.names())])
     return records.select("id").unique(maintain_order=True).join(rows, on="id", maintain_order="left")
@@ -42,8 +45,11 @@ def _posts(records: pl.DataFrame) -> pl.DataFrame:
 
 
 def _follows(records: pl.DataFrame) -> pl.DataFrame:
-    known = records.filter(pl.col("follows").is_not_null())
-    details = [name for name in _EDGE[1:] if known[name].is_not_null().any()]
+    whole = pl.col("follows_partial").ne_missing(True) & pl.col("follows_additive").ne_missing(True)
+    known = records.filter(pl.col("follows").is_not_null()).with_row_index()
+    last_whole = pl.when(whole).then("index").otherwise(0).max().over("id")
+    known = known.filter(pl.col("index") >= last_whole)
+    details = [name for name in EDGE_LISTS[1:] if known[name].is_not_null().any()]
     blanks = pl.col("follows").list.eval(pl.when(pl.element().is_null()).then(0))
     edges = (
         known.select("id", "follows", *(pl.coalesce(name, blanks.cast(PROFILE[name])) for name in details))
@@ -56,16 +62,5 @@ def _follows(records: pl.DataFrame) -> pl.DataFrame:
         pl.when(pl.col(name).list.drop_nulls().list.len() > 0).then(name)
         if name in details
         else pl.lit(None, PROFILE[name]).alias(name)
-        for name in _EDGE[1:]
+        for name in EDGE_LISTS[1:]
     )
-
-
-def _fields(records: pl.DataFrame) -> pl.DataFrame:
-    entries = records.select("id", entry=field_entries(pl.col("fields"))).explode("entry", empty_as_null=True)
-    latest = (
-        entries.drop_nulls()
-        .group_by("id", name=entry_name(pl.col("entry")), maintain_order=True)
-        .agg(pl.col("entry").last())
-    )
-    joined = latest.group_by("id").agg(pl.col("entry").str.join(","))
-    return joined.select("id", fields="{" + pl.col("entry") + "}")

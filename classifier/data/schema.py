@@ -1,9 +1,13 @@
 """The one shape of a profile. The pool and a chunk being scored are both frames of it."""
 
+from collections.abc import Collection
+
 import polars as pl
 
 TIME = pl.Datetime("us", "UTC")
 POST = pl.Struct({"text": pl.String, "time": TIME})
+# Among the values of one field, the latest is last. `source` stands for the one file that gave a value.
+FIELDS = pl.List(pl.Struct({"name": pl.String, "value": pl.String, "source": pl.UInt64}))
 
 # Null means that the source did not say; "" and [] mean known to be empty.
 PROFILE = pl.Schema(
@@ -15,12 +19,19 @@ PROFILE = pl.Schema(
         "posts": pl.List(POST),
         "follows": pl.List(pl.String),
         "follows_partial": pl.Boolean(),
+        "follows_additive": pl.Boolean(),  # edges or pages, which never replace an earlier list
         "follow_weights": pl.List(pl.Float32),  # null, or one for each of `follows`
         "follow_times": pl.List(TIME),  # likewise
         "followers": pl.Int64(),
-        "fields": pl.String(),  # every other field, as a JSON object
+        "fields": FIELDS,  # every other field
     }
 )
+EDGE_LISTS = ("follows", "follow_weights", "follow_times")
+
+
+def profile_columns(columns: Collection[str] | None) -> list[str]:
+    """`id` and `columns` in the schema's order; all of them for None."""
+    return [name for name in PROFILE if columns is None or name == "id" or name in columns]
 
 
 def conform(frame: pl.DataFrame) -> pl.DataFrame:

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import polars as pl
-
 from classifier import progress
 from classifier.data.demo import population
 from classifier.data.export import write_rows
+from classifier.data.fields import latest_value
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
 from classifier.ops.estimate import Estimate, estimate
@@ -42,9 +41,7 @@ def demo(*, workspace: PathLike = FOLDER) -> Demo:
     root.mkdir(parents=True, exist_ok=True)
     (root / _MARK).touch()
     with progress.task("Inventing a population"):
-        people = population(_PROFILES).with_columns(
-            pl.col("fields").str.json_path_match(f"$.{name}").alias(name) for name in (LABEL, "region")
-        )
+        people = population(_PROFILES).with_columns(latest_value(LABEL), latest_value("region"))
     dump = root / "profiles.jsonl"
     write_rows([people.select("id", "handle", "name", "bio", "posts", "follows", "region")], dump)
     drawn = people.select("id", LABEL).sample(_LABELS + _AUDIT_LABELS, seed=0, shuffle=True)

@@ -8,11 +8,13 @@ from pathlib import Path
 
 import polars as pl
 
+from classifier.data.fields import source_key
 from classifier.data.readers import Counts, Reading, ReadOptions, Sources, expand_sources
 from classifier.data.readers.options import REJECTS_NAME
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
 from classifier.store.forgotten import Forgotten
+from classifier.store.parts import FORMAT
 from classifier.store.pool import Edge
 from classifier.store.pool_writing import PoolWriter, changing
 from classifier.store.workspace import Workspace
@@ -66,6 +68,7 @@ def ingest(
                 counts = _add(reading, writer, Forgotten(space.private))
                 if not counts.read > counts.rejected and not len(before):
                     raise _nothing_read(counts)
+                writer.sources.update(map(source_key, _files(sources, options)))
                 if not counts.rejected:
                     writer.last_ingest = {
                         "stamp": stamp,
@@ -104,6 +107,10 @@ def _add(reading: Reading, writer: PoolWriter, forgotten: Forgotten) -> Counts:
     )
     if refused:
         counts.remarks["profiles left out because they have been forgotten"] = refused
+    if writer.corrected:
+        counts.remarks["profiles with a field replaced by a newer version of the same file"] = (
+            writer.corrected
+        )
     if reading.erased:
         before, deleted = len(writer), pl.col("id").is_in(reading.erased)
         writer.rewrite(lambda part: part.remove(deleted) if part.select(deleted.any()).item() else part)
@@ -119,13 +126,18 @@ def _nothing_read(counts: Counts) -> ClassifierError:
     return ClassifierError("No profiles were found in what was given.", reasons or "Is it empty?")
 
 
+def _files(sources: list[Sources], options: ReadOptions) -> list[Path]:
+    """Without frames and pipes."""
+    return [file for file in (*sources, *options.edges) if isinstance(file, Path) and file.is_file()]
+
+
 def _stamp(sources: list[Sources], options: ReadOptions) -> str | None:
     """The same for the same untouched files and options. Merging those twice in a row changes nothing."""
-    files: list[Sources] = [*sources, *options.edges]
-    if not all(isinstance(file, Path) and file.is_file() for file in files):
+    files = _files(sources, options)
+    if len(files) < len(sources) + len(options.edges):
         return None
     states = [
         (str(file.resolve()), (stat := file.stat()).st_size, stat.st_mtime_ns, stat.st_ctime_ns)
         for file in files
     ]
-    return hashlib.sha256(repr((states, asdict(options))).encode()).hexdigest()
+    return hashlib.sha256(repr((FORMAT, states, asdict(options))).encode()).hexdigest()

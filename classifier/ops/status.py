@@ -3,18 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import polars as pl
-
-from classifier.data.columns import entry_name, field_entries
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
 from classifier.store.forgotten import Forgotten
 from classifier.store.model_folders import model_folders
 from classifier.store.parts import COVERAGE
-from classifier.store.pool import Edge, Pool
+from classifier.store.pool import Edge
 from classifier.store.workspace import Workspace
-
-_SURVEYED = 2_000
 
 
 @dataclass(frozen=True)
@@ -37,7 +32,7 @@ class ModelState:
 class Status:
     profiles: int
     coverage: dict[str, int]
-    fields: list[str]  # as seen in a sample
+    fields: list[str]
     sample_edge: Edge | None
     forgotten: int
     labels: list[LabelState]
@@ -59,7 +54,7 @@ def status(*, workspace: PathLike = ".") -> Status:
     return Status(
         profiles=len(pool),
         coverage=coverage,
-        fields=_field_names(pool),
+        fields=pool.field_names(built_in=False),
         sample_edge=pool.sample_edge(),
         forgotten=len(Forgotten(space.private)),
         labels=labels,
@@ -79,16 +74,6 @@ def _model(folder: Path) -> ModelState:
         return ModelState(folder.name, [], None, False, error.message)
     return ModelState(
         manifest["label"], list(manifest["classes"]), manifest["trained_at"], bool(manifest["stale"])
-    )
-
-
-def _field_names(pool: Pool) -> list[str]:
-    sample = pool.rows(range(0, len(pool), len(pool) // _SURVEYED + 1), ["fields"])
-    entries = sample.select(field_entries(pl.col("fields")).explode(empty_as_null=False, keep_nulls=False))
-    return (
-        entries.select(entry_name(pl.col("fields")).str.json_decode(pl.String).unique().sort())
-        .to_series()
-        .to_list()
     )
 
 

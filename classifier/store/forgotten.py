@@ -9,11 +9,11 @@ from typing import Any
 import orjson
 import polars as pl
 
+from classifier.data.schema import EDGE_LISTS
 from classifier.errors import ClassifierError
 from classifier.files import replacing_file
 
 FORMAT = 1
-_EDGE = ("follows", "follow_weights", "follow_times")
 
 
 def _bucket(ids: pl.Series) -> pl.Series:
@@ -79,6 +79,6 @@ def without(profiles: pl.DataFrame, among: Callable[[pl.Series], pl.Series]) -> 
     ):
         kept = pl.col("follows").list.eval((~pl.element().is_in(gone.implode())).arg_true())
         profiles = profiles.with_columns(
-            pl.col(name).list.gather(kept) for name in _EDGE if name in profiles.columns
+            pl.col(name).list.gather(kept) for name in EDGE_LISTS if name in profiles.columns
         )
     return profiles

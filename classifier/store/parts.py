@@ -10,10 +10,12 @@ from typing import Any
 import orjson
 import polars as pl
 
+from classifier.data.fields import names_in
+from classifier.data.schema import FIELDS, PROFILE
 from classifier.errors import ClassifierError
 from classifier.files import replacing_file
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 
 _FOLLOWS = pl.col("follows").list.len()
@@ -39,6 +41,8 @@ class Part:
     rows: int
     size: int
     coverage: dict[str, int] = field(default_factory=dict)
+    fields: Sequence[str] = ()  # their names; format 1 did not list them
+    format: int = FORMAT
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class Manifest:
     version: str = "empty"
     parts: Sequence[Part] = ()
     last_ingest: dict[str, Any] = field(default_factory=dict)
+    sources: Sequence[int] = ()  # the `source_key` of every file that was ingested
     format: int = FORMAT
 
 
@@ -65,10 +70,19 @@ def read_manifest(folder: Path) -> Manifest:
                 f"The pool in {folder} was written by a newer version.", "Upgrade profile-classifier."
             )
         parts = [
-            Part(Path(part["name"]).name, int(part["rows"]), part["size"], dict(part.get("coverage", {})))
+            Part(
+                Path(part["name"]).name,
+                int(part["rows"]),
+                part["size"],
+                dict(part.get("coverage", {})),
+                list(part.get("fields", ())),
+                int(part.get("format", 1)),
+            )
             for part in stored["parts"]
         ]
-        return Manifest(stored["version"], parts, dict(stored["last_ingest"]))
+        return Manifest(
+            stored["version"], parts, dict(stored["last_ingest"]), list(stored.get("sources", ()))
+        )
     except FileNotFoundError:
         return Manifest()
     except (ValueError, KeyError, TypeError, AttributeError) as error:
@@ -92,7 +106,7 @@ def write_part(folder: Path, profiles: pl.DataFrame) -> Part:
         file.flush()
         os.fsync(file.fileno())
     coverage = profiles.select(count.sum().alias(name) for name, count in COVERAGE.items()).row(0, named=True)
-    return Part(path.name, len(profiles), path.stat().st_size, coverage)
+    return Part(path.name, len(profiles), path.stat().st_size, coverage, names_in(profiles["fields"]))
 
 
 def part_path(folder: Path, part: Part) -> Path:
@@ -104,8 +118,13 @@ def part_path(folder: Path, part: Part) -> Path:
     raise ClassifierError("Another command changed the pool while this one read it.", "Run it again.")
 
 
+def scan_part(folder: Path, part: Part) -> pl.LazyFrame:
+    profiles = pl.scan_ipc(part_path(folder, part), glob=False, hive_partitioning=False)
+    return profiles.select(_stored_column(part, name) for name in PROFILE)
+
+
 def read_part(
-    folder: Path, part: Part, columns: Sequence[str] | None = None, rows: pl.Series | None = None
+    folder: Path, part: Part, columns: Sequence[str] = PROFILE.names(), rows: pl.Series | None = None
 ) -> pl.DataFrame:
     """Touches only the bytes of the columns and rows asked for."""
     import pyarrow as pa
@@ -114,11 +133,23 @@ def read_part(
     try:
         with pa.memory_map(str(path)) as file:
             table = pa.ipc.open_file(file).read_all()
-        if columns is not None:
-            table = table.select(columns)
-        return pl.DataFrame(table if rows is None else table.take(rows.to_arrow()))
+        wanted = [_stored_column(part, name) for name in columns]
+        table = table.select(list({name for column in wanted for name in column.meta.root_names()}))
+        return pl.DataFrame(table if rows is None else table.take(rows.to_arrow())).select(wanted)
     except pa.ArrowException as error:
         raise damaged(path) from error
+
+
+def _stored_column(part: Part, name: str) -> pl.Expr:
+    """Format 1 kept the fields as a JSON object of strings, and every follow list as a sum of lists."""
+    if part.format == 1 and name == "fields":
+        string = r'("(?:[^"\\]|\\.)*")'
+        members = pl.col(name).str.strip_prefix("{").str.strip_suffix("}")
+        entries = members.str.replace_all(f"{string}:{string}", '{"name":$1,"value":$2}')
+        return ("[" + entries + "]").str.json_decode(FIELDS).alias(name)
+    if part.format == 1 and name == "follows_additive":
+        return pl.when(pl.col("follows_partial").is_not_null()).then(True).alias(name)
+    return pl.col(name)
 
 
 def sweep(folder: Path, spare: Sequence[Part] = ()) -> None:

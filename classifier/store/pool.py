@@ -3,18 +3,29 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import orjson
 import polars as pl
 
-from classifier.data.columns import entry_name, field_entries, profile_columns
-from classifier.data.schema import PROFILE
+from classifier.data.fields import field_key, field_values, names_in, source_key
+from classifier.data.readers.names import ALIASES
+from classifier.data.schema import PROFILE, profile_columns
 from classifier.errors import ClassifierError
-from classifier.store.parts import part_path, read_manifest, read_part
+from classifier.files import PathLike
+from classifier.store.parts import read_manifest, read_part, scan_part
 
 Columns = Collection[str] | None
+
+_DAYS = pl.col("posts").list.eval(pl.element().struct.field("time").drop_nulls().dt.date().unique().sort())
+# What `field` gives for the parts of a profile that have a column: every name for it, and its values.
+_BUILT_IN = {
+    "handle": (ALIASES["handle"], pl.concat_list("handle")),
+    "name": (ALIASES["name"], pl.concat_list("name")),
+    "followers": (ALIASES["followers"], pl.concat_list("followers")),
+    "date": (ALIASES["time"], _DAYS),
+}
 
 
 @dataclass(frozen=True)
@@ -45,8 +56,8 @@ class Pool:
         return self
 
     def scan(self) -> pl.LazyFrame:
-        paths = [part_path(self.folder, part) for part in self.manifest.parts]
-        return pl.scan_ipc(paths, glob=False, hive_partitioning=False) if paths else PROFILE.to_frame().lazy()
+        parts = [scan_part(self.folder, part) for part in self.manifest.parts]
+        return pl.concat([PROFILE.to_frame().lazy(), *parts])
 
     def chunks(self, columns: Columns = None) -> Iterator[pl.DataFrame]:
         for part in self.manifest.parts:
@@ -81,13 +92,48 @@ class Pool:
         return _joined(frames, columns)[order.arg_sort()]
 
     def field(self, name: str) -> pl.DataFrame:
-        """`id` and `value`: an extra field of every profile, named in any case; null where absent."""
-        quoted = orjson.dumps(name.strip().lower()).decode()
-        named = pl.element().filter(entry_name(pl.element()) == quoted)
-        entry = field_entries(pl.col("fields")).list.eval(named).list.first()
-        value = entry.str.extract(r'^"(?:[^"\\]|\\.)*":(.*)$').str.json_decode(pl.String)
-        values = [chunk.select("id", value=value) for chunk in self.chunks(["fields"])]
-        return pl.concat([pl.DataFrame(schema={"id": pl.String, "value": pl.String}), *values])
+        """`id`, `value` and `values` of every profile, as text. The name may have any case and punctuation.
+
+        `values` lists each distinct value that the profile was given, and `value` is the latest, or null.
+        Where no extra field has the name, it may be any usual name of the handle, the name, the follower
+        count or the dates of posts.
+        """
+        key = field_key(name)
+        spellings = [spelling for spelling in self._spellings if field_key(spelling) == key]
+        built_in = [values for names, values in _BUILT_IN.values() if key in names]
+        if built_in and not spellings:
+            values = built_in[0].cast(pl.List(pl.String)).list.drop_nulls().fill_null([])
+        else:
+            values = field_values(spellings)
+        columns = values.meta.root_names()
+        frames = chain([PROFILE.to_frame()], self.chunks(columns))
+        listed = pl.concat(frame.select("id", values=values) for frame in frames)
+        return listed.select("id", pl.col("values").list.last().alias("value"), "values")
+
+    def field_names(self, *, built_in: bool = True) -> list[str]:
+        """What `field` can be asked: the extra fields, then the built-in ones that some profile has."""
+        names = {field_key(spelling): spelling for spelling in reversed(self._spellings)}
+        extras = sorted(names.values(), key=field_key)
+        if not built_in:
+            return extras
+        return extras + [name for name in _BUILT_IN if name not in names and self._has(name)]
+
+    def was_ingested(self, path: PathLike) -> bool:
+        """Whether profiles or edges were read from this path. A format 1 pool did not record its files."""
+        return source_key(path) in self.manifest.sources
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        names = (
+            names_in(read_part(self.folder, part, ["fields"])["fields"]) if part.format == 1 else part.fields
+            for part in self.manifest.parts
+        )
+        return list(dict.fromkeys(chain.from_iterable(names)))
+
+    def _has(self, built_in: str) -> bool:
+        if built_in == "date":
+            return any(part.coverage.get("dated_posts") for part in self.manifest.parts)
+        return any(chunk[built_in].count() for chunk in self.chunks([built_in]))
 
     def sample_edge(self) -> Edge | None:
         """One follow, by which a person can check the direction: if possible, one that is not returned."""

@@ -8,7 +8,9 @@ from typing import Any
 
 import polars as pl
 
+from classifier.data.fields import without_corrected
 from classifier.data.merging import merge_records
+from classifier.data.schema import PROFILE
 from classifier.data.spill import BIN, Spill
 from classifier.kernels import in_threads
 from classifier.store.parts import Manifest, Part, read_part, sweep, write_manifest, write_part
@@ -20,7 +22,10 @@ class PoolWriter:
         self._pool = pool
         self._folder = pool.folder
         self._parts = list(pool.manifest.parts)
+        self._same_content = True
         self.last_ingest: dict[str, Any] = {}
+        self.sources = set(pool.manifest.sources)
+        self.corrected = 0  # profiles with a field that the same file now gives another value
 
     def __len__(self) -> int:
         return sum(part.rows for part in self._parts)
@@ -39,12 +44,14 @@ class PoolWriter:
 
     def rewrite(self, change: Callable[[pl.DataFrame], pl.DataFrame]) -> None:
         """Pass each part through `change`, which returns the same frame to leave it alone."""
-        self._parts = [part for part in in_threads(partial(self._changed, change), self._parts) if part.rows]
+        parts = [part for part in in_threads(partial(self._changed, change), self._parts) if part.rows]
+        self._same_content &= parts == self._parts
+        self._parts = parts
 
     def commit(self) -> None:
-        same = self._parts == list(self._pool.manifest.parts)
+        same = self._same_content and len(self) == len(self._pool)
         version = self._pool.version if same else secrets.token_hex(8)
-        write_manifest(self._folder, Manifest(version, self._parts, self.last_ingest))
+        write_manifest(self._folder, Manifest(version, self._parts, self.last_ingest, sorted(self.sources)))
 
     def _write(self, chunk: pl.DataFrame) -> tuple[Part, pl.Series]:
         return write_part(self._folder, chunk), chunk["id"] + ""  # a copy frees the chunk's buffers
@@ -70,25 +77,40 @@ class PoolWriter:
                     rows = read_part(self._folder, part).with_columns(place["home"].alias(BIN))
                     spill.add(rows.filter(place["again"]))
             homes = set(spill.bins())
-            for number, place in enumerate(repeats):
-                if place["again"].all():
+            for number, (part, place) in enumerate(zip(self._parts, repeats, strict=True)):
+                later = spill.read(number) if number in homes else PROFILE.to_frame()
+                if number < len(self._pool.manifest.parts):
+                    if len(later):
+                        self._parts[number] = self._changed(partial(self._updated, later), part)
+                elif place["again"].all():
                     self._parts[number] = Part("", 0, 0)
-                elif number in homes or place["again"].any():
-                    later = spill.read(number) if number in homes else None
-                    self._parts[number] = self._changed(
-                        partial(_absorb, place["again"], later), self._parts[number]
-                    )
+                elif len(later) or place["again"].any():
+                    firsts = read_part(self._folder, part).filter(~place["again"])
+                    self._parts[number] = write_part(self._folder, _merged(firsts, later))
         self._parts = [part for part in self._parts if part.rows]
 
+    def _updated(self, later: pl.DataFrame, profiles: pl.DataFrame) -> pl.DataFrame:
+        """Profiles that an earlier command stored, with what this one read about them."""
+        standing = without_corrected(profiles, later)
+        self.corrected += int(standing["fields"].ne_missing(profiles["fields"]).sum())
+        updated = _merged(standing, later)
+        if updated.hash_rows().equals(profiles.hash_rows()):
+            return profiles
+        self._same_content &= _content(updated).equals(_content(profiles))
+        return updated
 
-def _absorb(again: pl.Series, later: pl.DataFrame | None, profiles: pl.DataFrame) -> pl.DataFrame:
-    firsts = profiles.filter(~again)
-    if later is not None:
-        rows = pl.concat([firsts, later])
-        digests = rows.select("id", digest=rows.hash_rows())
-        news = digests.select(pl.col("digest").ne_missing(pl.col("digest").shift().over("id"))).to_series()
-        firsts = merge_records(rows.filter(news))
-    return profiles if firsts.hash_rows().equals(profiles.hash_rows()) else firsts
+
+def _merged(firsts: pl.DataFrame, later: pl.DataFrame) -> pl.DataFrame:
+    rows = pl.concat([firsts, later])
+    digests = rows.select("id", digest=rows.hash_rows())
+    news = digests.select(pl.col("digest").ne_missing(pl.col("digest").shift().over("id"))).to_series()
+    return merge_records(rows.filter(news))
+
+
+def _content(profiles: pl.DataFrame) -> pl.Series:
+    """A digest of each row, without what says only where it came from."""
+    entries = pl.col("fields").list.eval(pl.struct(pl.element().struct.field("name", "value")))
+    return profiles.drop("follows_additive").with_columns(entries).hash_rows()
 
 
 @contextmanager

@@ -1,11 +1,10 @@
-import json
 import shutil
 
 import polars as pl
 import pytest
 
 from classifier.data.demo import population
-from classifier.data.schema import conform
+from classifier.data.fields import latest_value
 from classifier.ops.ingest import ingest
 from classifier.ops.labels_import import import_labels
 from classifier.store.workspace import Workspace
@@ -21,7 +20,7 @@ def people():
 @pytest.fixture(scope="session")
 def truth(people):
     """The class of each id. Tests ask for it as `job`, since the dump's own field is `role`."""
-    return {id_: json.loads(fields)["role"] for id_, fields in people.select("id", "fields").rows()}
+    return dict(people.select("id", latest_value("role")).rows())
 
 
 @pytest.fixture(scope="session")
@@ -45,7 +44,7 @@ def space(tmp_path, fitted_folder):
 def add_profiles(tmp_path):
     def add(ids, **columns):
         frame = pl.DataFrame({"id": [str(id_) for id_ in ids], **columns})
-        ingest(conform(frame), workspace=tmp_path)
+        ingest(frame, workspace=tmp_path)
 
     return add
 

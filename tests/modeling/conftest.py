@@ -1,16 +1,16 @@
 import shutil
 
-import polars as pl
 import pytest
 
 import classifier
 from classifier.data.demo import population
+from classifier.data.fields import latest_value
 
 
 @pytest.fixture(scope="session")
 def people():
     frame = population(1500, seed=7)
-    extras = (pl.col("fields").str.json_path_match(f"$.{name}").alias(name) for name in ("role", "region"))
+    extras = map(latest_value, ("role", "region"))
     return frame.select("id", "handle", "name", "bio", "posts", "follows", *extras).sample(
         fraction=1, shuffle=True, seed=0
     )

@@ -37,7 +37,7 @@ def read():
                 post["time"] and post["time"].isoformat() for post in row["posts"]
             ]
             row["posts"] = row["posts"] and [post["text"] for post in row["posts"]]
-            row["fields"] = json.loads(row["fields"] or "{}")
+            row["fields"] = {entry["name"]: entry["value"] for entry in row["fields"] or ()}
         read.counts = run.counts
         return rows
 

@@ -1,7 +1,6 @@
 """Ingesting into the pool, reading it back, and surviving kills, full disks and other writers."""
 
 import gzip
-import json
 import os
 import random
 import resource
@@ -47,11 +46,11 @@ def test_a_profile_seen_again_is_merged(save, tmp_path):
     assert (one["name"], one["bio"], one["follows"], one["follows_partial"]) == (
         "A",
         "new",
-        ["2", "3"],
+        ["3", "2"],
         False,
     )
     assert [post["text"] for post in one["posts"]] == ["a", "a", "b"]
-    assert json.loads(one["fields"]) == {"age": "2", "x": "1"}
+    assert [entry["value"] for entry in one["fields"]] == ["1", "2", "1"]
     assert (two["follows"], three["follows"]) == ([], None)
 
 
@@ -59,11 +58,16 @@ def test_many_parts_merge_as_a_dictionary_would(save, tmp_path, tiny_blocks):
     rng, expected = random.Random(2), {}
     for wave in range(3):
         rows = [
-            {"id": str(rng.randrange(150)), "bio": str(rng.random()), "follows": [str(rng.randrange(9))]}
+            {
+                "id": str(rng.randrange(150)),
+                "bio": str(rng.random()),
+                "follows": [str(rng.randrange(9))],
+                "follows_partial": rng.random() < 0.7,
+            }
             for _ in range(200)
         ]
         for row in rows:
-            follows = expected.get(row["id"], ("", []))[1]
+            follows = expected.get(row["id"], ("", []))[1] if row["follows_partial"] else []
             expected[row["id"]] = (row["bio"], list(dict.fromkeys(follows + row["follows"])))
         result = ingest(save(f"{wave}.jsonl", rows), workspace=tmp_path)
         assert result.read == 200 == result.kept + result.merged

@@ -71,7 +71,8 @@ def edge_profiles(container: Container) -> Iterator[pl.DataFrame]:
             edges = edges.with_columns(follow_times=cells.timed(given["time"], clock, problems))
         edges = problems.settle(edges, source, tally)
         distinct = edges.group_by("id", "follows", maintain_order=True).last()
-        profiles = distinct.group_by("id", maintain_order=True).all().with_columns(follows_partial=False)
+        lists = distinct.group_by("id", maintain_order=True).all()
+        profiles = lists.with_columns(follows_partial=False, follows_additive=True)
         tally.counts.read += len(edges)
         tally.counts.merged += len(edges) - len(profiles)
         yield profiles

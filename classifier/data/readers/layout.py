@@ -5,19 +5,21 @@ from collections.abc import Collection
 import orjson
 import polars as pl
 
-from classifier.data.columns import profile_columns
+from classifier.data.fields import fields_of, source_key
 from classifier.data.readers import cells
 from classifier.data.readers.columnar import strings
 from classifier.data.readers.ids import checked_ids
-from classifier.data.readers.names import ALIASES, Names, plain
+from classifier.data.readers.names import ALIASES, FOLLOW_MARKS, Names, plain
 from classifier.data.readers.numbers import numbers
 from classifier.data.readers.records import dump
+from classifier.data.readers.sources import Source
 from classifier.data.readers.tally import LINE, TIDY, Problems, Tally
 from classifier.data.readers.times import Clock
-from classifier.data.schema import PROFILE
+from classifier.data.schema import FIELDS, PROFILE, profile_columns
 from classifier.errors import ClassifierError
 
 _NO = r"(?i)^\s*(false|f|no|n|0|na|nan|none|null|)\s*$"
+_YES = r"(?i)^\s*(true|t|yes|y|1)\s*$"
 _COUNT = r"(?i)^\s*([0-9]{1,7}(\.0)?|[0-9.,]+ ?[km]|true|false|)\s*$"
 
 
@@ -26,8 +28,11 @@ class Layout:
 
     def __init__(self, names: Names, wanted: Collection[str], source: object, tally: Tally) -> None:
         self._names = names
-        self._wanted = profile_columns(wanted)
+        self._wanted = profile_columns([*wanted, *FOLLOW_MARKS] if "follows" in wanted else wanted)
         self._source = source
+        self._source_key = (
+            source_key(source.path) if isinstance(source, Source) and not source.is_pipe else None
+        )
         self._tally = tally
         self._clock = Clock(tally.options.date_order)
         self._holds_counts: dict[str, bool] = {}
@@ -51,18 +56,15 @@ class Layout:
                 made[role] = text if role == "bio" else text.str.strip_chars()
         if "posts" in self._wanted and (chosen["posts"] or chosen["text"]):
             made["posts"] = self._posts(chosen, problems)
-        if chosen["follows"] and any(
-            name.startswith("follow") and name != "followers" for name in self._wanted
-        ):
+        if "follows" in self._wanted and chosen["follows"]:
             made |= self._follows(chosen, problems, tidy)
         if "followers" in self._wanted and chosen["followers"]:
             counts = [numbers(strings(column), whole=True) for column in chosen["followers"]]
             made["followers"] = _first(counts).cast(pl.Int64, strict=False)
         if "fields" in self._wanted:
             used = {names[0] for role, names in roles.items() if names} | set(roles["id"])
-            made["fields"] = _fields(
-                [given[name] for name in given if name not in used], chosen["fields"], len(rows)
-            )
+            extras = [given[name] for name in sorted(given) if name not in used]
+            made |= self._fields(extras, chosen["fields"])
         columns = (
             made[name].cast(PROFILE[name]).alias(name)
             if name in made
@@ -171,45 +173,50 @@ class Layout:
         if cells.flat(follows).has_nulls():
             kept = follows.list.eval(pl.element().is_not_null().arg_true())
             made = {role: lists.list.gather(kept, null_on_oob=True) for role, lists in made.items()}
-        marked = pl.repeat(False, len(follows), eager=True)
-        for column in chosen["follows_partial"][:1]:
-            marked = strings(column).str.contains(r"(?i)^\s*(true|t|yes|y|1)\s*$").fill_null(False)
-        return {**made, "follows_partial": marked.set(follows.is_null(), None)}
+        for role in FOLLOW_MARKS:
+            marked = pl.repeat(False, len(follows), eager=True)
+            for column in chosen[role][:1]:
+                marked = strings(column).str.contains(_YES).fill_null(False)
+            made[role] = marked.set(follows.is_null(), None)
+        return made
+
+    def _fields(self, extras: list[pl.Series], nested: list[pl.Series]) -> dict[str, pl.Series]:
+        """A column called `fields` holds further fields: as the pool does, or as JSON objects."""
+        lists = [
+            column if column.dtype == FIELDS else _object_fields(strings(column), self._source_key)
+            for column in nested[:1]
+        ]
+        texts = [strings(column).alias(column.name) for column in extras if column.null_count() < len(column)]
+        if texts:
+            lists.append(fields_of(texts, self._source_key))
+        if not lists:
+            return {}
+        fields = pl.concat_list(pl.lit(entries).fill_null([]) for entries in lists)
+        return {"fields": pl.select(pl.when(fields.list.len() > 0).then(fields)).to_series()}
 
 
 def _first(columns: list[pl.Series]) -> pl.Series:
     return columns[0] if len(columns) == 1 else pl.select(pl.coalesce(columns)).to_series()
 
 
-def _fields(extras: list[pl.Series], stored: list[pl.Series], height: int) -> pl.Series:
-    """A JSON object of strings, without empty ones. `stored` columns already hold such an object."""
-    entries = [_stored_entries(strings(column)) for column in stored[:1]]
-    for column in sorted(extras, key=lambda column: column.name):
-        if column.null_count() < height:
-            text = strings(column).str.strip_chars()
-            entry = (
-                pl.struct(v=pl.lit(text)).struct.json_encode().str.slice(len('{"v"')).str.strip_suffix("}")
-            )
-            named = pl.lit(orjson.dumps(column.name.strip()).decode()) + entry
-            entries.append(pl.select(pl.when(text != "").then(named)).to_series())
-    if not entries:
-        return pl.Series(dtype=pl.String).clear(height)
-    joined = pl.concat_str(entries, separator=",", ignore_nulls=True)
-    return pl.select(pl.when(joined != "").then("{" + joined + "}")).to_series()
-
-
-def _stored_entries(objects: pl.Series) -> pl.Series:
-    def entries(text: str) -> str | None:
+def _object_fields(objects: pl.Series, source: int | None) -> pl.Series:
+    def entries(text: str) -> str:
         try:
-            fields = dict(orjson.loads(text).items())
-        except (ValueError, AttributeError):
-            fields = {"fields": text}
-        as_text = {
-            name: value if isinstance(value, str) else dump(value).decode().removesuffix(".0")
-            for name, value in fields.items()
-            if value is not None and value != ""
-        }
-        return dump(as_text).decode()[1:-1] or None
+            fields = orjson.loads(text)
+            pairs = fields.items() if isinstance(fields, dict) else [(f["name"], f["value"]) for f in fields]
+        except (ValueError, TypeError, KeyError):
+            pairs = [("fields", text)]
+        texts = ((str(name), _as_text(value)) for name, value in pairs if value is not None)
+        return dump(
+            [{"name": name, "value": text, "source": source} for name, text in texts if text]
+        ).decode()
 
     distinct = objects.drop_nulls().unique()
-    return objects.replace_strict(distinct, pl.Series(map(entries, distinct), dtype=pl.String), default=None)
+    listed = objects.replace_strict(
+        distinct, pl.Series(map(entries, distinct), dtype=pl.String), default=None
+    )
+    return listed.str.json_decode(FIELDS)
+
+
+def _as_text(value: object) -> str:
+    return value.strip() if isinstance(value, str) else dump(value).decode().removesuffix(".0")

@@ -41,6 +41,7 @@ ALIASES = {
     "time": ("time", "tweetcreated", "tweetcreatedat", "createdat", "timestamp", "datetime", "date"),
     "follows": ("follows", "following", "friends", "followees", "friendids", "friendsids", "followingids"),
     "follows_partial": ("followspartial",),
+    "follows_additive": ("followsadditive",),
     "follow_weights": ("followweights",),
     "follow_times": ("followtimes",),
     "followers": (*_of_author("followers", "followerscount"), "followercount", "publicmetricsfollowerscount"),
@@ -48,8 +49,9 @@ ALIASES = {
 }
 POST_TEXT = (*ALIASES["text"], "content", "body")
 LISTS = ("posts", "follows", "follow_weights", "follow_times")
+FOLLOW_MARKS = ("follows_partial", "follows_additive")  # say how a follow list merges
 KNOWN = frozenset(alias for role in ("id", "author", "handle", "bio", "follows") for alias in ALIASES[role])
-_MAPPABLE = [role for role in ALIASES if role not in ("author", "fields")]
+_MAPPABLE = [role for role in ALIASES if role not in ("author", "follows_additive", "fields")]
 
 
 def matching(columns: Collection[str], aliases: Collection[str]) -> list[str]:
@@ -98,7 +100,7 @@ class Names:
         """The columns from which the `wanted` parts of a profile are made."""
         if "fields" in wanted:
             return list(columns)
-        roles = {"id", "author", "handle", "text", "time", "retweet", *wanted}
+        roles = {"id", "author", "handle", "text", "time", "retweet", *FOLLOW_MARKS, *wanted}
         used = {column for role in roles for column in self.columns_for(role, columns)}
         return [column for column in columns if column in used or plain(column) in self._taken]
 

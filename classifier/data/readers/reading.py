@@ -10,7 +10,6 @@ from typing import Any
 import polars as pl
 
 from classifier import progress
-from classifier.data.columns import profile_columns
 from classifier.data.readers.containers import BLOCK_BYTES, open_container
 from classifier.data.readers.dumps import Dump
 from classifier.data.readers.edges import edge_profiles
@@ -19,6 +18,7 @@ from classifier.data.readers.options import ReadOptions
 from classifier.data.readers.sources import Source, Sources, expand_sources, is_frame
 from classifier.data.readers.staging import Staging
 from classifier.data.readers.tally import Counts, Tally, describe_formats, describe_remarks
+from classifier.data.schema import profile_columns
 from classifier.errors import ClassifierError
 
 _ADVICE = "To go on without such rows, add --skip-bad-rows."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from classifier.data.readers.platforms.platform import Context, Platform, extras
+from classifier.data.readers.platforms.platform import Context, Platform, extras, follow_page
 from classifier.data.readers.records import Record
 from classifier.data.readers.staging import DELETE, DETAIL, ERASE, EVENT, KEY, RESET
 
@@ -30,12 +30,12 @@ def _graph(page: Record, context: Context) -> Iterator[Record]:
     subject = _view(page["subject"])
     if "follows" in page:
         follows = [view["did"] for view in page["follows"]]
-        yield {**subject, "follows": follows, "follows_partial": bool(page.get("cursor"))}
+        yield subject | follow_page(follows, more=bool(page.get("cursor")))
         yield from ({**_view(view), EVENT: DETAIL} for view in page["follows"])
     else:
         yield {**subject, EVENT: DETAIL}
         for view in page["followers"]:
-            yield {**_view(view), "follows": [subject["id"]], "follows_partial": True}
+            yield _view(view) | follow_page([subject["id"]], more=True)
 
 
 def _is_event(frame: Record) -> bool:
@@ -72,7 +72,7 @@ def _commit(did: str, commit: Record) -> Iterator[Record]:
         yield {**named, EVENT: DELETE}
     elif collection == _FOLLOW:  # a capture shows only the follows made while it ran
         times = [record.get("createdAt")]
-        yield {**named, "follows": [record["subject"]], "follow_times": times, "follows_partial": True}
+        yield {**named, **follow_page([record["subject"]], more=True), "follow_times": times}
     elif collection == _POST:
         yield {**named, "posts": [{"text": record.get("text"), "time": record.get("createdAt")}]}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from classifier.data.readers.records import Record
 from classifier.data.readers.sources import Source
@@ -20,6 +21,11 @@ class Platform:
     matches: Callable[[Record], bool]
     read: Callable[[Record, Context], Iterable[Record]]
     scattered: bool = True  # a profile may be spread over several records
+
+
+def follow_page(follows: list[Any], *, more: bool) -> Record:
+    """Some of an account's follows. The list is whole once a page says that there are no `more`."""
+    return {"follows": follows, "follows_partial": more, "follows_additive": True}
 
 
 def extras(record: Record, *mapped: str) -> Record:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from classifier.data.readers.platforms.platform import Context, Platform, extras
+from classifier.data.readers.platforms.platform import Context, Platform, extras, follow_page
 from classifier.data.readers.platforms.x import unescape
 from classifier.data.readers.records import Record
 from classifier.data.readers.staging import DETAIL, EVENT, KEY
@@ -32,10 +32,10 @@ def _tweet(tweet: Record, author: Record | None) -> Record:
 def read_items(items: list[Record], envelope: Record, partial: bool) -> Iterator[Record]:
     owner, relation = _relation(envelope)
     if relation == "following":
-        yield {"id": owner, "follows": [user["id"] for user in items], "follows_partial": partial}
+        yield {"id": owner, **follow_page([user["id"] for user in items], more=partial)}
         yield from ({**_user(user), EVENT: DETAIL} for user in items)
     elif relation == "followers":
-        yield from ({**_user(user), "follows": [owner], "follows_partial": True} for user in items)
+        yield from (_user(user) | follow_page([owner], more=True) for user in items)
     else:
         # Of the included users, who may only be mentioned or retweeted, just the authors are profiles.
         users = {user["id"]: user for user in (envelope.get("includes") or {}).get("users", ())}

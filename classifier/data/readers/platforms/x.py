@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from classifier.data.readers.platforms.platform import Context, Platform, extras
+from classifier.data.readers.platforms.platform import Context, Platform, extras, follow_page
 from classifier.data.readers.records import Record
 from classifier.data.readers.staging import DELETE, EVENT, KEY
 from classifier.errors import ClassifierError
@@ -58,11 +58,9 @@ def _id_page(page: Record, context: Context) -> Iterator[Record]:
             "Start the file's name with that account's id, as in 12345.json.",
         )
     if "followers" in "/".join([*folders[-1:], name]).lower():
-        yield from (
-            {"id": follower, "follows": [owner[0]], "follows_partial": True} for follower in page["ids"]
-        )
+        yield from ({"id": follower, **follow_page([owner[0]], more=True)} for follower in page["ids"])
     else:
-        yield {"id": owner[0], "follows": page["ids"], "follows_partial": bool(page["next_cursor"])}
+        yield {"id": owner[0], **follow_page(page["ids"], more=bool(page["next_cursor"]))}
 
 
 def _is_compliance(record: Record) -> bool:
