@@ -92,7 +92,7 @@ def _text_kind(head: bytes) -> Kind:
 
 
 def _large(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    """Decompressors give small pieces. Telling a file's kind and encoding takes a large one."""
+    """Telling a file's kind and encoding takes a large piece that does not end inside a character."""
     held: list[bytes] = []
     size = 0
     try:
@@ -100,8 +100,9 @@ def _large(pieces: Iterator[bytes]) -> Iterator[bytes]:
             held.append(piece)
             size += len(piece)
             if size >= _HEAD_BYTES:
-                yield b"".join(held)
-                held, size = [], 0
+                end = piece.rfind(b"\n") + 1 or len(piece)
+                yield b"".join([*held[:-1], memoryview(piece)[:end]])
+                held, size = [piece[end:]], len(piece) - end
     except BrokenArchiveError:
         yield b"".join(held)
         raise

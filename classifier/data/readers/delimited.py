@@ -10,7 +10,8 @@ import numpy as np
 import polars as pl
 
 from classifier.data.readers import limits
-from classifier.data.readers.headers import SEARCHED_ROWS, column_names, filled, find_header
+from classifier.data.readers.headers import ID_NAMES, SEARCHED_ROWS, column_names, filled, find_header
+from classifier.data.readers.names import plain
 from classifier.data.readers.tally import LINE, Tally
 from classifier.data.readers.text import Block, as_text, count_lines, halves
 
@@ -54,7 +55,7 @@ def delimited_frames(
     for frame in Splitter(delimiter, names, source, tally).frames(
         chain([after_line(first, skipped)], blocks)
     ):
-        yield without_filler(frame, header)
+        yield without_filler(frame, header, tally)
 
 
 def table_of(rows: Sequence[Sequence[object]], names: Sequence[str]) -> pl.DataFrame:
@@ -62,7 +63,7 @@ def table_of(rows: Sequence[Sequence[object]], names: Sequence[str]) -> pl.DataF
     return pl.DataFrame(rows, schema={**dict.fromkeys(names, pl.String), LINE: pl.Int64}, orient="row")
 
 
-def without_filler(frame: pl.DataFrame, header: Sequence[str]) -> pl.DataFrame:
+def without_filler(frame: pl.DataFrame, header: Sequence[str], tally: Tally) -> pl.DataFrame:
     """Blank cells as null, and without empty rows, comments, a row of totals or the header again."""
     cells = [pl.nth(number) for number in range(frame.width - 1)]
     frame = frame.with_columns(pl.when(cell.str.contains(r"\S")).then(cell) for cell in cells)
@@ -77,8 +78,12 @@ def without_filler(frame: pl.DataFrame, header: Sequence[str]) -> pl.DataFrame:
     fence = lead.str.contains("^(```|\x1a$)")  # around a pasted table; or DOS's end of file
     last = pl.int_range(pl.len()) == pl.len() - 1
     total = last & lead.str.contains(_TOTAL) & (last | lead.str.contains("[0-9]")).all()
-    filler = (alone & (lead.is_null() | fence)) | lead.str.starts_with("# ") | again | total
-    return frame.filter(~filler.fill_null(False))
+    # "# 1 Dad" may be a name or a bio, but no id starts so.
+    comment = lead.str.starts_with("# ") & (alone | (plain(header[0]) in ID_NAMES))
+    frame = frame.filter(~(alone & lead.is_null()))
+    rows = frame.filter(~((alone & fence) | comment | again | total).fill_null(False))
+    tally.pass_over(len(frame) - len(rows))
+    return rows
 
 
 def _well_quoted_length(data: bytes, delimiter: str) -> int:
@@ -171,7 +176,10 @@ class Splitter:
             problem = self._problem(cells, lines[position], line)
             if problem and (bare := self._unquoted(lines[position])) and len(bare) == width:
                 cells, height, problem = bare, 1, ""
-            if problem or cells is None:
+            if problem and lines[position].startswith("# "):
+                self._tally.pass_over()
+                height = 1
+            elif problem or cells is None:
                 height = 1 if cells is None else height
                 self._tally.reject(self._source, line, problem, "".join(lines[position : position + height]))
             elif filled(cells):
@@ -209,8 +217,6 @@ class Splitter:
         if cells is None:
             too_many = line.count(self._delimiter) > limits.VALUES_A_LINE
             return limits.TOO_MANY_VALUES if too_many else "a quoted cell does not end properly"
-        if line.startswith("# "):
-            return ""
         # Someone typing a short table may leave out empty cells. A program writing a long one would not.
         if 2 < width > len(cells) and "\n" not in line and number > SEARCHED_ROWS and filled(cells):
             return "the file ends in the middle of a row"

@@ -17,7 +17,7 @@ from classifier.data.readers.ids import checked_ids
 from classifier.data.readers.names import ALIASES, Names, matching, plain
 from classifier.data.readers.numbers import numbers
 from classifier.data.readers.records import record_frames
-from classifier.data.readers.tally import LINE, Problems
+from classifier.data.readers.tally import LINE, Problems, Tally
 from classifier.data.readers.text import Block
 from classifier.data.readers.times import MISSING, Clock
 from classifier.data.readers.workbooks import row_frames, sheets
@@ -116,7 +116,7 @@ def _tables(container: Container) -> Iterator[pl.DataFrame]:
                 head = list(islice(rows, SEARCHED_ROWS))
                 start, names = _start(head, container.source)
                 body = row_frames(chain(head[start:], rows), names, start + 1)
-                yield from (without_filler(frame, names) for frame in body)
+                yield from (without_filler(frame, names, tally) for frame in body)
     elif container.kind == "CSV":
         yield from _delimited(container)
     else:
@@ -131,7 +131,7 @@ def _tables(container: Container) -> Iterator[pl.DataFrame]:
 
 
 def _delimited(container: Container) -> Iterator[pl.DataFrame]:
-    blocks = (_without_comments(block) for block in container.blocks())
+    blocks = (_without_comments(block, container.tally) for block in container.blocks())
     first = next((block for block in blocks if block.data.strip()), None)
     if first is None:
         return
@@ -151,13 +151,15 @@ def _delimited(container: Container) -> Iterator[pl.DataFrame]:
     start, names = _start(head, container.source)
     splitter = Splitter(delimiter, names, container.source, container.tally)
     for frame in splitter.frames(chain([after_line(first, start)], blocks)):
-        yield without_filler(frame, names)
+        yield without_filler(frame, names, container.tally)
 
 
-def _without_comments(block: Block) -> Block:
+def _without_comments(block: Block, tally: Tally) -> Block:
     if b"#" not in block.data and b"%" not in block.data:
         return block
-    return block._replace(data=re.sub(rb"(?m)^[ \t]*[#%].*", b"", block.data))
+    data, comments = re.subn(rb"(?m)^[ \t]*[#%].*", b"", block.data)
+    tally.pass_over(comments)
+    return block._replace(data=data)
 
 
 def _single_spaced(block: Block) -> Block:

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from classifier.data.readers import limits
-from classifier.data.readers.names import plain, usable
+from classifier.data.readers.names import ALIASES, plain, usable
 from classifier.data.readers.tally import LINE
 from classifier.errors import ClassifierError
 
 SEARCHED_ROWS = 100
+ID_NAMES = (*ALIASES["id"], *ALIASES["author"])
 
 
 def filled(cells: Sequence[str]) -> int:

@@ -14,7 +14,7 @@ from classifier.data.readers import limits
 from classifier.data.readers.names import KNOWN, Names, plain, usable
 from classifier.data.readers.sources import BrokenArchiveError
 from classifier.data.readers.tally import LINE, Tally
-from classifier.data.readers.text import CUT_SHORT, Block, as_text
+from classifier.data.readers.text import CUT_SHORT, Block, as_text, noting_repairs
 from classifier.errors import ClassifierError
 
 Record = dict[str, Any]
@@ -70,7 +70,7 @@ def _values(text: str) -> list[Any]:
 
 def document_records(pieces: Iterable[bytes], source: object, tally: Tally) -> Iterator[Numbered]:
     """The items of JSON arrays, or objects spread over lines, without holding the file in memory."""
-    texts = codecs.iterdecode(pieces, "utf-8", "replace")
+    texts = (noting_repairs(text, tally) for text in codecs.iterdecode(pieces, "utf-8", "replace"))
     text, position, line, in_array, ended = "", 0, 1, False, False
     try:
         while True:

@@ -2,28 +2,30 @@
 
 import re
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 import polars as pl
 
+from classifier import progress
 from classifier.data.readers import limits
 from classifier.data.readers.columnar import parquet_frames, strings
 from classifier.data.readers.containers import Container, open_container
 from classifier.data.readers.delimited import delimited_frames
-from classifier.data.readers.headers import SEARCHED_ROWS
+from classifier.data.readers.headers import ID_NAMES, SEARCHED_ROWS
 from classifier.data.readers.ids import exact_ids
-from classifier.data.readers.names import ALIASES, Names, matching, plain
+from classifier.data.readers.names import Names, matching, plain
 from classifier.data.readers.options import ReadOptions
 from classifier.data.readers.records import dump, record_frames, unwrapped
 from classifier.data.readers.sources import BrokenArchiveError, Source, expand_sources
-from classifier.data.readers.tally import LINE, Tally
+from classifier.data.readers.tally import LINE, Tally, describe_remarks
+from classifier.data.readers.text import as_text
 from classifier.data.readers.workbooks import sheets, workbook_frames
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
 
 __all__ = ["LINE", "exact_ids", "read_table", "read_text", "read_values"]
 
-_ID_NAMES = (*ALIASES["id"], *ALIASES["author"])
-_LIST_NAMES = (*_ID_NAMES, "ids", "tag", "tags", "hashtag", "hashtags")
+_LIST_NAMES = (*ID_NAMES, "ids", "tag", "tags", "hashtag", "hashtags")
 
 
 def read_table(path: PathLike, expect: Collection[str] = ()) -> pl.DataFrame:
@@ -31,16 +33,21 @@ def read_table(path: PathLike, expect: Collection[str] = ()) -> pl.DataFrame:
 
     `expect` holds column names, in any case, that tell the header from a title above it.
     """
-    return _table(_open(path), expect)
+    with _open(path) as container:
+        return _table(container, expect)
 
 
 def read_text(path: PathLike) -> str:
-    return _text(_open(path))
+    return _text(_container(path))
 
 
 def read_values(path: PathLike) -> list[str]:
     """One value a line, or the id or tag column of a table. A damaged id is refused with its line."""
-    container = _open(path)
+    with _open(path) as container:
+        return _listed(container, path)
+
+
+def _listed(container: Container, path: PathLike) -> list[str]:
     if container.kind == "CSV":
         text = _text(container)
         lines = [
@@ -49,6 +56,7 @@ def read_values(path: PathLike) -> list[str]:
             if not line.startswith("# ")
         ]
         if not _has_header([line for _, line in lines[:SEARCHED_ROWS] if line]):
+            container.tally.pass_over(text.count("\n") + 1 - len(lines))
             return _values([(number, line.rstrip(",;").strip('"')) for number, line in lines], path)
         container.pieces = iter([text.encode()])
     elif container.kind == "JSON":
@@ -79,7 +87,16 @@ def _values(numbered: list[tuple[int, str]], path: PathLike) -> list[str]:
     return exact_ids(table["value"], table[LINE], path).drop_nulls().to_list()
 
 
-def _open(path: PathLike) -> Container:
+@contextmanager
+def _open(path: PathLike) -> Iterator[Container]:
+    container = _container(path)
+    yield container
+    counts = container.tally.counts
+    for sentence in describe_remarks(counts.remarks, counts.repaired, None):
+        progress.note(f"{path}: {sentence}")
+
+
+def _container(path: PathLike) -> Container:
     files = expand_sources(path)
     members = Source(files[0]).members()
     if len(files) > 1 or len(members) != 1:
@@ -97,7 +114,7 @@ def _text(container: Container) -> str:
             _check_size(len(data), container)
     except BrokenArchiveError as error:
         raise ClassifierError(f"{container.source} is cut short or damaged.", "Copy it again.") from error
-    return data.decode(errors="replace").replace("\r\n", "\n")
+    return as_text(bytes(data), container.tally).replace("\r\n", "\n")
 
 
 def _check_size(size: int, container: Container) -> None:
@@ -108,7 +125,7 @@ def _check_size(size: int, container: Container) -> None:
 
 def _table(container: Container, expect: Collection[str]) -> pl.DataFrame:
     frames, size = [pl.DataFrame(schema={LINE: pl.Int64})], 0
-    for frame in _frames(container, {*map(plain, expect), *_ID_NAMES}):
+    for frame in _frames(container, {*map(plain, expect), *ID_NAMES}):
         frames.append(frame.with_columns(strings(column).replace("", None) for column in frame.drop(LINE)))
         size += int(frame.estimated_size())
         _check_size(size, container)

@@ -39,7 +39,7 @@ def describe_formats(formats: Mapping[str, int]) -> str:
 def describe_remarks(remarks: Mapping[str, int], repaired: int, rejects: str | None) -> list[str]:
     sentences = [f"{remark[0].upper()}{remark[1:]}: {count:,}." for remark, count in remarks.items()]
     if repaired:
-        sentences.append(f"Broken characters replaced: {repaired:,}.")
+        sentences.append(f"Broken characters replaced: {repaired:,}. If there are many, check the encoding.")
     if rejects:
         sentences.append(f"The broken rows that were skipped are in {rejects}.")
     return sentences
@@ -53,6 +53,11 @@ class Tally:
         self._files = files
         self._advice = advice
         self._rejects: BinaryIO | None = None
+
+    def pass_over(self, rows: int = 1) -> None:
+        """Rows of a table that are no data."""
+        if rows:
+            self.counts.remarks["comments, repeated headers and rows of totals passed over"] += rows
 
     def reject(self, source: object, line: int, problem: str, row: str = "", hint: str = "") -> None:
         if not self.options.skip_bad_rows:

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ _CACHE_BYTES = 1 << 18
 CUT_SHORT = "the compressed file is cut short or damaged here"
 # Left to itself, the detector takes "café" for Urdu. Western comes first: it wins when plausible.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_TELLING_BYTES = 2_000  # more bytes outside ASCII than this are no accident
 
 
 class Block(NamedTuple):
@@ -25,21 +28,27 @@ class Block(NamedTuple):
 
 
 def utf8_pieces(pieces: Iterable[bytes], source: object, tally: Tally) -> Iterator[bytes]:
-    """ASCII says nothing of a file's encoding, so the first piece with anything else decides."""
-    encoding = tally.options.encoding
-    decoder = _decoder(encoding) if encoding else None
+    """ASCII says nothing of the encoding and a stray byte little, so a thin sample settles nothing."""
+    named = tally.options.encoding
+    encoding, sample, settled = named or "utf_8", b"", bool(named)
+    decoder = _decoder(encoding)
     for number, piece in enumerate(pieces):
-        if encoding is None and (not piece.isascii() or (number == 0 and b"\0" in piece[:4])):
-            encoding = _encoding_of(piece, source)
-            if encoding != "utf_8":
-                decoder = _decoder(encoding)
-                tally.counts.remarks[f"files read as {encoding.replace('_', '-')} text"] += 1
-        if decoder:
-            piece = decoder.decode(piece).encode(errors="replace")
+        wide = number == 0 and (b"\0" in piece[:4] or piece.startswith(_UTF16_MARKS))
+        if not settled and (wide or not piece.isascii()):
+            sample += piece if wide else b"\n".join(filterfalse(bytes.isascii, piece.split(b"\n")))
+            found = "utf_8" if not wide and _is_mostly_utf8(sample) else _recognised(sample, source)
+            settled = wide or found == "utf_8" or _unusual_bytes(sample) > _TELLING_BYTES
+            if found != encoding:
+                encoding, decoder = found, _decoder(found)
+        if encoding != "utf_8":
+            piece = noting_repairs(decoder.decode(piece), tally).encode(errors="replace")
         if number == 0:
             piece = piece.removeprefix(codecs.BOM_UTF8)
             old_mac = re.match(rb"[^\r\n]*\r+[^\r\n]", piece[:_CACHE_BYTES]) is not None
         yield piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if old_mac else piece
+    if encoding != "utf_8" and not named:
+        name = encoding.replace("_", "-")
+        tally.counts.remarks[f"files read as {name} text (or give --encoding, or save as UTF-8)"] += 1
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:
@@ -50,19 +59,19 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     return codecs.getincrementaldecoder(encoding)("replace")
 
 
-def _encoding_of(piece: bytes, source: object) -> str:
-    wide = b"\0" in piece[:4]
-    if not wide:
-        unusual = re.findall(
-            rb"[\x80-\xff]+", piece[np.argmax(np.frombuffer(piece, np.uint8) > 127) :][:4096]
-        )
-        valid = sum(len(run.decode(errors="ignore").encode()) for run in unusual)
-        if 2 * valid > sum(map(len, unusual)) or (piece[:-3].isascii() and len(piece) > 4096):
-            return "utf_8"  # a stray byte does not make it another encoding
-        piece = b"\n".join(line for line in piece.split(b"\n")[:-1] if not line.isascii()) or piece
+def _unusual_bytes(data: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) > 127))
+
+
+def _is_mostly_utf8(sample: bytes) -> bool:
+    """The detector rules UTF-8 out for a single stray byte."""
+    return 2 * _unusual_bytes(sample.decode(errors="ignore").encode()) > _unusual_bytes(sample)
+
+
+def _recognised(sample: bytes, source: object) -> str:
     from charset_normalizer import from_bytes
 
-    matches = list(from_bytes(piece, cp_isolation=_ENCODINGS, preemptive_behaviour=False))
+    matches = list(from_bytes(sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False))
     if not matches:
         raise ClassifierError(
             f"{source} is not text in an encoding that can be recognised.",
@@ -71,6 +80,12 @@ def _encoding_of(piece: bytes, source: object) -> str:
     return next(
         ("cp1252" for match in matches if "cp1252" in match.could_be_from_charset), matches[0].encoding
     )
+
+
+def noting_repairs(text: str, tally: Tally) -> str:
+    """Counts the marks that stand for undecodable bytes."""
+    tally.counts.repaired += text.count("\ufffd")
+    return text
 
 
 def as_text(data: bytes, tally: Tally) -> str:

@@ -38,7 +38,7 @@ def workbook_frames(
         names = column_names(header, source, line)
         yield table_of([], names)
         for frame in row_frames(body, names, line + 1):
-            yield without_filler(frame, header)
+            yield without_filler(frame, header, tally)
 
 
 def row_frames(rows: Iterator[list[str]], names: list[str], line: int) -> Iterator[pl.DataFrame]:
