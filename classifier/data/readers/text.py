@@ -1,9 +1,10 @@
 """Bytes in any encoding as blocks of UTF-8 lines."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import filterfalse
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +36,7 @@ def utf8_pieces(pieces: Iterable[bytes], source: object, tally: Tally) -> Iterat
     for number, piece in enumerate(pieces):
         wide = number == 0 and (b"\0" in piece[:4] or piece.startswith(_UTF16_MARKS))
         if not settled and (wide or not piece.isascii()):
-            sample += piece if wide else b"\n".join(filterfalse(bytes.isascii, piece.split(b"\n")))
+            sample += piece[: len(piece) // 4 * 4] if wide else _unusual_lines(piece)
             found = "utf_8" if not wide and _is_mostly_utf8(sample) else _recognised(sample, source)
             settled = wide or found == "utf_8" or _unusual_bytes(sample) > _TELLING_BYTES
             if found != encoding:
@@ -57,6 +58,10 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     except LookupError:
         raise ClassifierError(f"There is no text encoding called {encoding}.", "One is cp1250.") from None
     return codecs.getincrementaldecoder(encoding)("replace")
+
+
+def _unusual_lines(piece: bytes) -> bytes:
+    return b"".join(islice((line for line in io.BytesIO(piece) if not line.isascii()), _TELLING_BYTES))
 
 
 def _unusual_bytes(data: bytes) -> int:
