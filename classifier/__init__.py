@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from classifier.ops.interests import interests as interests
     from classifier.ops.label import label as label
     from classifier.ops.labels_export import export_labels as export_labels
+    from classifier.ops.labels_field import use_field as use_field
     from classifier.ops.labels_import import import_labels as import_labels
     from classifier.ops.labels_next import next_labels as next_labels
     from classifier.ops.labels_next import release_labels as release_labels
@@ -39,6 +40,7 @@ _HOMES = {
     "import_labels": "ops.labels_import",
     "next_labels": "ops.labels_next",
     "release_labels": "ops.labels_next",
+    "use_field": "ops.labels_field",
     "ProfileClassifier": "ops.estimator",
     "ReadOptions": "data.readers",
     "ClassifierError": "errors",

@@ -97,6 +97,19 @@ def release(label: LabelOption, workspace: WorkspaceOption = HERE) -> None:
 
 
 @command.command()
+def field(
+    label: LabelOption,
+    off: Annotated[bool, typer.Option("--off", help="Stop using the field.")] = False,
+    workspace: WorkspaceOption = HERE,
+) -> None:
+    """Use the dump's field of this name as labels, under people's answers."""
+    from classifier.ops.labels_field import use_field
+
+    say(f"Labels that now come from the field: {use_field(label=label, use=not off, workspace=workspace):,}.")
+    suggest_next(workspace, "train", "--label", label)
+
+
+@command.command()
 def export(
     label: Annotated[str | None, typer.Option(metavar="NAME", help="Default: every label.")] = None,
     output: OutputOption = None,

@@ -46,14 +46,6 @@ def source_name(source: Any) -> str:
     return "The table" if hasattr(source, "columns") else str(source)
 
 
-def field_answers(values: pl.DataFrame) -> pl.DataFrame:
-    """The same from the `id` and `value` of a field in a dump."""
-    rows = values.select(
-        "id", answer=_tidy(values["value"]), annotator=pl.lit("field"), outcome=None, unreviewed=False
-    )
-    return with_outcomes(rows.drop_nulls("answer"))
-
-
 def with_outcomes(rows: pl.DataFrame) -> pl.DataFrame:
     said = pl.col("outcome").cast(pl.String)
     outcome = (

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from classifier.errors import ClassifierError
 
@@ -33,7 +34,7 @@ def check_label(label: str) -> None:
         )
 
 
-def is_sensitive(label: str) -> bool:
+def is_sensitive(label: str, classes: Iterable[str] = ()) -> bool:
     """Whether a label is named for ethnicity, religion, health, sexuality or politics."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W\d_]+", " ", label)
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W\d_]+", " ", " ".join([label, *classes]))
     return _SENSITIVE.search(words.casefold()) is not None

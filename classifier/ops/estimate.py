@@ -16,7 +16,6 @@ from classifier.ops.estimate_groups import SMALLEST_GROUP, groups_of
 from classifier.ops.estimate_scores import CrossFit, Scored
 from classifier.ops.label_cards import spread_over
 from classifier.ops.label_picker import basis_if_any, lesson_from
-from classifier.ops.labels_import import import_field
 from classifier.stats.shares import FEWEST_FOR_SCORES, Scores, class_shares
 from classifier.store.audit import Audit
 from classifier.store.workspace import Workspace
@@ -83,7 +82,6 @@ def estimate(
     """
     space = Workspace(workspace)
     pool = space.pool().require()
-    import_field(label, workspace=workspace)
     with space.label_log() as log:
         if log.names():
             log.require(label)

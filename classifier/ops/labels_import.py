@@ -1,4 +1,4 @@
-"""Answers from a file, or from a field of the dump, into the label log."""
+"""Answers from a file into the label log."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from classifier import progress
-from classifier.data.answers import field_answers, read_answers, source_name
+from classifier.data.answers import read_answers, source_name
 from classifier.data.names import check_label, name_key
 from classifier.data.readers.ids import DAMAGE_HINT
 from classifier.errors import ClassifierError
@@ -15,6 +15,7 @@ from classifier.stats.agreement import Agreement, agreement
 from classifier.store.forgotten import Forgotten
 from classifier.store.label_log import LabelLog
 from classifier.store.pool import Pool
+from classifier.store.votes import verdicts
 from classifier.store.workspace import Workspace
 
 _EXAMPLES = 10
@@ -85,23 +86,6 @@ def import_labels(
             return _record(log, label, rows, pool, "audit" if random else "imported", "file")
 
 
-def import_field(label: str, *, workspace: PathLike = ".") -> Imported | None:
-    """Count a field of the pool that is named like the label as labels. None if there is no such field.
-
-    A person's answer always outranks the field.
-    """
-    space = Workspace(workspace)
-    if not len(space.pool()):
-        return None
-    with space.writing(), space.label_log() as log:
-        pool = space.pool()
-        rows = field_answers(pool.field(label))
-        if rows.is_empty():
-            return None
-        with log.transaction():
-            return _record(log, label, rows, pool, "imported", "field")
-
-
 def _without_forgotten(rows: pl.DataFrame, space: Workspace) -> pl.DataFrame:
     forgotten = Forgotten(space.private).among(rows["id"])
     if len(forgotten):
@@ -141,8 +125,8 @@ def _adopt_sample(log: LabelLog, label: str, ids: pl.Series, pool: Pool) -> bool
 def _record(log: LabelLog, label: str, rows: pl.DataFrame, pool: Pool, draw: str, source: str) -> Imported:
     given = _with_skips(log, label, rows).filter(~pl.col("outcome").is_in(["blank", "rejected"]))
     spellings = given["answer"].drop_nulls().unique(maintain_order=True)
-    log.declare(label, spellings)
-    first_spelling = {name_key(name): name for name in log.classes(label)}
+    log.declare(label)
+    first_spelling = {name_key(name): name for name in [*spellings.reverse(), *log.classes(label)]}
     given = given.with_columns(
         pl.col("answer").replace({name: first_spelling[name_key(name)] for name in spellings})
     )
@@ -151,7 +135,7 @@ def _record(log: LabelLog, label: str, rows: pl.DataFrame, pool: Pool, draw: str
     rejected = rows.filter(outcome="rejected").join(given, on=_WHOSE, how="anti")
     replaced = before.join(pl.concat([differing.select(_WHOSE), rejected.select(_WHOSE)]), _WHOSE, how="semi")
     fresh = given.join(differing, on=_WHOSE, how="semi", maintain_order="left")
-    handed = log.handouts(label).draws() if source == "file" else log.handouts(label).draws().clear()
+    handed = log.handouts(label).draws()
     fresh = fresh.join(handed, on="id", how="left", maintain_order="left")
     log.withdraw(label, replaced.select(_WHOSE).iter_rows())
     log.add(
@@ -185,7 +169,7 @@ def _summary(
     log: LabelLog, label: str, rows: pl.DataFrame, pool: Pool, added: int, changed: pl.Series
 ) -> Imported:
     outcomes = dict(rows["outcome"].value_counts().iter_rows())
-    these = log.verdicts(label).join(rows, on="id", how="semi", maintain_order="left")
+    these = verdicts(log.answers(label)).join(rows, on="id", how="semi", maintain_order="left")
     unmatched = rows.filter(~pl.col("id").is_in(pool.ids.implode()), pl.col("outcome") != "blank")["id"]
     settled = log.settled(label)
     return Imported(
@@ -206,5 +190,5 @@ def _summary(
         labeled=len(settled),
         audit=int((settled.draws == "audit").sum()),
         pending=len(log.handouts(label).pending()),
-        agreement=agreement(log.answers(label).filter(pl.col("source") != "field")),
+        agreement=agreement(log.answers(label)),
     )

@@ -22,7 +22,6 @@ from classifier.ops.label_picker import (
     permitted_strategy,
     taken_ids,
 )
-from classifier.ops.labels_import import import_field
 from classifier.store.label_log import LabelLog
 from classifier.store.workspace import Workspace
 
@@ -72,7 +71,6 @@ def next_labels(
     space = Workspace(workspace)
     space.pool().require()
     with space.writing(), space.label_log() as log:
-        import_field(label, workspace=workspace)
         pool, label = space.pool(), log.spelling(label)
         _refuse_to_lose_answers(log, label, output)
         ids, chosen_by = _choose(space, log, label, count, "audit" if audit else strategy, search)
@@ -129,7 +127,10 @@ def _choose(
         return audit_turn(log.audit_order(label), taken, count)["id"].to_list(), "random order"
     basis, strategy = basis_if_any(space), permitted_strategy(log, label, strategy)
     with progress.task("Choosing profiles"):
-        known = lesson_from(log.settled(label), pool, basis).known
+        labels = log.settled(label)
+        if not log.field_choice(label):  # asking for answers does not adopt a field
+            labels = labels.take(labels.draws != "field")
+        known = lesson_from(labels, pool, basis).known
         picked = Picker(pool, basis, taken, max(CANDIDATES, 2 * count)).pick(strategy, known, taken, count)
     if basis is None:
         strategy = "random"

@@ -14,7 +14,6 @@ from classifier.learning.queries import DEFAULT_STRATEGY, check_strategy
 from classifier.learning.queries_state import Candidates
 from classifier.learning.replay import Point, judge, replay
 from classifier.ops.label_picker import CANDIDATES, in_pool
-from classifier.ops.labels_import import import_field
 from classifier.ops.pool_basis import ensure_basis
 from classifier.store.workspace import Workspace
 
@@ -105,7 +104,6 @@ def simulate(
 
 def _usable_labels(space: Workspace, label: str, seed: int) -> Labels:
     space.pool().require()
-    import_field(label, workspace=space.root)
     with space.label_log() as log:
         labels = in_pool(log.settled(log.require(label)), space.pool())
     labels = labels.take(np.random.default_rng(seed).permutation(len(labels))[:CANDIDATES])

@@ -79,6 +79,7 @@ def train(
     with space.writing(), space.label_log() as log:
         if space.pool().version != version:  # or a model could bring back someone just forgotten
             raise ClassifierError("Another command changed the pool meanwhile.", "Train again.")
+        log.adopt_field(name)
         if aggregate_only is not None:
             log.set_aggregate_only(name, aggregate_only)
         about = {
@@ -86,7 +87,7 @@ def train(
             "stale": False,
             "aggregate_only": log.aggregate_only(name),
             "per_person_chosen": not log.aggregate_only(name)
-            and (aggregate_only is False or is_sensitive(name)),
+            and (aggregate_only is False or is_sensitive(name, data.labels.classes)),
             "learner": learner,
             "pool": len(space.pool()),
             "labels": data.labels.counts(),

@@ -11,7 +11,6 @@ from classifier.data.labels import DRAWS, Labels
 from classifier.errors import ClassifierError
 from classifier.learning.recipe import FEWEST_AUDIT_LABELS, LEARNERS
 from classifier.learning.validation import Task
-from classifier.ops.labels_import import import_field
 from classifier.ops.pool_basis import ensure_basis
 from classifier.scoring.basis import Basis
 from classifier.store.pool import Pool
@@ -56,7 +55,6 @@ class TrainingSet:
 def training_set(space: Workspace, label: str, learner: str) -> TrainingSet:
     check_learner(learner)
     pool = space.pool().require()
-    import_field(label, workspace=space.root)
     with space.label_log() as log:
         labels = _learnable(log.settled(log.require(label)), pool)
     basis = ensure_basis(space)
@@ -115,4 +113,4 @@ def _learnable(settled: Labels, pool: Pool) -> Labels:
                 f"The class '{class_}' has a single label, too few to learn it. Label more, or fix a typo."
             )
     targets = np.unique(found.targets, return_inverse=True)[1]
-    return Labels(name, tuple(counts), found.ids, targets, found.draws)
+    return Labels(name, tuple(counts), found.ids, targets, found.draws, found.weights)

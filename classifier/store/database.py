@@ -1,14 +1,14 @@
-"""The connection to the label log: opened on first use, created on the first write."""
+"""The connection to the label log. Only a write creates the file, or brings it to the current format."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from classifier.errors import ClassifierError
-from classifier.store.label_schema import migrate
+from classifier.store.label_schema import is_current, migrate
 
 _LOCK_WAIT_SECONDS = 120
 
@@ -24,6 +24,7 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._connection: sqlite3.Connection | None = None
+        self._for_writing = False
 
     def close(self) -> None:
         if self._connection is not None:
@@ -46,6 +47,9 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing, and on disk when the outermost one ends. Other writers wait."""
+        if not self._for_writing:
+            self.close()
+            self._for_writing = True
         with self._connected() as connection:
             if connection.in_transaction:
                 yield
@@ -72,15 +76,21 @@ class Database:
 
     def _open(self) -> sqlite3.Connection:
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        connection = sqlite3.connect(
-            self.path, timeout=_LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
-        )
-        try:
-            # The rollback journal keeps the log in one file, which a user can copy at rest.
-            connection.execute("PRAGMA synchronous = FULL")
+        with ExitStack() as unless_returned:
+            connection = _connect(self.path)
+            unless_returned.callback(connection.close)
+            if not self._for_writing and not is_current(connection, self.path):
+                connection.backup(copy := _connect(":memory:"))
+                migrate(copy, self.path)
+                return copy
+            # The rollback journal keeps the log in one file, which a user can copy at rest. Deleting the
+            # journal is what commits, and only EXTRA waits until that deletion is on disk.
+            connection.execute("PRAGMA synchronous = EXTRA")
             connection.execute("PRAGMA secure_delete = ON")
             migrate(connection, self.path)
-        except BaseException:
-            connection.close()
-            raise
-        return connection
+            unless_returned.pop_all()
+            return connection
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False)

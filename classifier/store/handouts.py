@@ -81,7 +81,7 @@ class Handouts:
     def add_own_sample(self, members: Iterable[str], pool_ids: pl.Series) -> None:
         with self._database.transaction():
             self._database.write(
-                "INSERT INTO samples VALUES (NULL, ?, ?, ?, ?)",
+                "INSERT INTO samples VALUES (NULL, ?, ?, ?, ?, NULL)",
                 self._label,
                 len(pool_ids),
                 pool_ids[-1],

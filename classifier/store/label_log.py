@@ -1,6 +1,7 @@
 """Every answer ever given: who gave it, when, and how the profile was drawn."""
 
-from collections.abc import Iterable
+import shlex
+from collections.abc import Collection, Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Self
@@ -8,23 +9,29 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from classifier.data.labels import Labels
+from classifier import progress
+from classifier.data.labels import MAX_CLASSES, Labels
 from classifier.data.names import check_label, is_sensitive, name_key, tidy
 from classifier.errors import ClassifierError
 from classifier.store.audit import TOLERATED_GAPS, Audit, answered_head, audit_order
 from classifier.store.database import Database, now
 from classifier.store.handouts import Handouts
+from classifier.store.label_sources import SOURCES
+from classifier.store.label_sources.field import DumpField, read_field
+from classifier.store.label_sources.source import ANSWER
 from classifier.store.session_answers import SessionAnswers
-from classifier.store.votes import verdicts
+from classifier.store.votes import ranked_verdicts, verdicts
 from classifier.store.workspace import Workspace
 
-MAX_CLASSES = 100
-_ANSWER_COLUMNS = ("id", "annotator", "outcome", "answer", "draw", "source", "given")
+_ANSWERED = """EXISTS (SELECT 1 FROM answers
+    WHERE label = classes.label AND withdrawn IS NULL AND outcome = 'class' AND class = classes.key)"""
 
 
 class LabelLog:
     def __init__(self, path: Path) -> None:
         self._database = Database(path)
+        self._space = Workspace(path.parent)
+        self._fields: dict[str, tuple[object, DumpField]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -52,61 +59,133 @@ class LabelLog:
         return rows[0][0] if rows else tidy(label)
 
     def require(self, label: str) -> str:
-        """The label's spelling, or an error that lists the labels there are."""
-        names = self.names()
-        if self.spelling(label) not in names:
+        """The label's spelling, or an error that lists the labels there are. Says what part a field has."""
+        name, names, field = self.spelling(label), self.names(), self.field(label)
+        if field.classes:
+            progress.note(_field_note(name, field, self.field_is_meant(label)))
+        elif field.distinct > MAX_CLASSES and self.field_is_meant(label):
+            raise ClassifierError(
+                f"The dump's field '{name}' has {field.distinct:,} values, too many to be classes.",
+                f"Name your own classes, as in `classifier label --label {name} --classes a,b`.",
+            )
+        elif name not in names:
             raise ClassifierError(
                 f"This workspace has no label '{label}'.",
                 f"It has: {', '.join(names)}." if names else "Start with `classifier label`.",
             )
-        return self.spelling(label)
+        return name
 
     def classes(self, label: str) -> list[str]:
-        """Every class named so far, used or not, in the order first seen."""
-        rows = self._database.rows("SELECT name FROM classes WHERE label = ? ORDER BY rowid", name_key(label))
-        return [name for (name,) in rows]
+        """The declared ones and those of answers or an adopted field, in the order first seen."""
+        from_field = self.field(label).classes if self.field_choice(label) else []
+        return list(dict.fromkeys([*self._classes(label, f"declared OR {_ANSWERED}"), *from_field]))
+
+    def declared_classes(self, label: str) -> list[str]:
+        return self._classes(label, "declared")
 
     def unused_classes(self, label: str) -> list[str]:
-        """Those that were named and never chosen. A typing error that was corrected is not among them."""
-        rows = self._database.rows(
-            """SELECT name FROM classes WHERE label = ?1
-            AND key NOT IN (SELECT class FROM answers WHERE label = ?1 AND class IS NOT NULL)
-            ORDER BY rowid""",
-            name_key(label),
-        )
-        return [name for (name,) in rows]
+        """Those that were declared and that no profile has."""
+        used = set(self._decided(label)["answer"].unique())
+        return [name for name in self.declared_classes(label) if name not in used]
 
     def declare(self, label: str, classes: Iterable[str] = ()) -> None:
         check_label(label)
-        key = name_key(label)
+        classes = list(classes)
         with self.transaction():
-            self._database.write("INSERT OR IGNORE INTO labels VALUES (?, ?, NULL)", key, tidy(label))
-            self._database.write_each(
-                "INSERT OR IGNORE INTO classes VALUES (?, ?, ?)",
-                ((key, name_key(name), tidy(name)) for name in classes),
+            self._database.write(
+                "INSERT OR IGNORE INTO labels (key, name) VALUES (?, ?)", name_key(label), tidy(label)
             )
-            if (count := len(self.classes(label))) > MAX_CLASSES:
-                raise ClassifierError(
-                    f"'{label}' would have {count:,} classes, and the limit is {MAX_CLASSES}.",
-                    "Check that the column holds classes, not free text or numbers.",
+            keys = set(map(name_key, classes))
+            if (
+                len(keys) > 1
+                and self.field_choice(label)
+                and keys.isdisjoint(map(name_key, self.field(label).classes))
+            ):
+                progress.note(
+                    f"The dump's field '{label}' has none of these classes, so it no longer supplies labels."
                 )
+                self.choose_field(label, False)
+            self._add_classes(label, classes, declared=True)
+
+    def _classes(self, label: str, condition: str) -> list[str]:
+        rows = self._database.rows(
+            f"SELECT name FROM classes WHERE label = ? AND ({condition}) ORDER BY rowid", name_key(label)
+        )
+        return [name for (name,) in rows]
+
+    def _add_classes(self, label: str, names: Collection[str], declared: bool) -> None:
+        if (count := len(set(map(name_key, [*self.classes(label), *names])))) > MAX_CLASSES:
+            raise ClassifierError(
+                f"'{label}' would have {count:,} classes, and the limit is {MAX_CLASSES}.",
+                "Check that the column holds classes, not free text or numbers.",
+            )
+        # A class that nothing uses any more has no claim to its spelling.
+        self._database.write_each(
+            f"""INSERT INTO classes VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
+            SET name = iif(declared OR {_ANSWERED}, name, excluded.name),
+            declared = max(declared, excluded.declared)""",
+            ((name_key(label), name_key(name), tidy(name), declared) for name in names),
+        )
+
+    def field(self, label: str) -> DumpField:
+        """What the dump's field of this name holds, whether or not it supplies labels."""
+        pool, classes = self._space.pool(), self._classes(label, f"declared OR {_ANSWERED}")
+        stamp = (pool.version, classes)
+        if label not in self._fields or self._fields[label][0] != stamp:
+            self._fields[label] = stamp, read_field(pool, label, classes)
+        return self._fields[label][1]
+
+    def field_choice(self, label: str) -> bool | None:
+        """Whether the user wants labels from the field. None until they choose."""
+        return self._choice(label, "from_field")
+
+    def field_is_meant(self, label: str) -> bool:
+        """As chosen, or else if the field is all that the label's name can refer to."""
+        if (choice := self.field_choice(label)) is not None:
+            return choice
+        answered = "SELECT 1 FROM answers WHERE label = ? AND withdrawn IS NULL LIMIT 1"
+        return not self.declared_classes(label) and not self._database.rows(answered, name_key(label))
+
+    def choose_field(self, label: str, use: bool) -> None:
+        self._choose(label, "from_field", use)
+
+    def adopt_field(self, label: str) -> None:
+        """If the field supplies labels now, let it go on doing so under people's later answers."""
+        if self.field_choice(label) is None and self.field_is_meant(label) and self.field(label).classes:
+            self.choose_field(label, True)
+
+    def aggregate_only_choice(self, label: str) -> bool | None:
+        return self._choice(label, "aggregate_only")
 
     def aggregate_only(self, label: str) -> bool:
-        rows = self._database.rows(
-            "SELECT aggregate_only FROM labels WHERE key = ? AND aggregate_only IS NOT NULL", name_key(label)
-        )
-        return bool(rows[0][0]) if rows else is_sensitive(label)
+        if (choice := self.aggregate_only_choice(label)) is not None:
+            return choice
+        from_field = self.field(label).classes if self.field_is_meant(label) else []
+        return is_sensitive(label, [*self.classes(label), *from_field])
 
     def set_aggregate_only(self, label: str, value: bool) -> None:
+        self._choose(label, "aggregate_only", value)
+
+    def _choice(self, label: str, column: str) -> bool | None:
+        rows = self._database.rows(
+            f"SELECT {column} FROM labels WHERE key = ? AND {column} IS NOT NULL", name_key(label)
+        )
+        return bool(rows[0][0]) if rows else None
+
+    def _choose(self, label: str, column: str, value: bool) -> None:
         with self.transaction():
             self.declare(label)
-            self._database.write("UPDATE labels SET aggregate_only = ? WHERE key = ?", value, name_key(label))
+            self._database.write(f"UPDATE labels SET {column} = ? WHERE key = ?", value, name_key(label))
 
     def add(self, label: str, answers: Iterable[tuple[str, str, str, str | None, str]], source: str) -> None:
-        """Each answer is (id, annotator, outcome, class, draw). Its class must have been declared."""
-        key, given = name_key(label), now()
+        """Each answer is (id, annotator, outcome, class, draw)."""
+        key, given, answers = name_key(label), now(), list(answers)
+        self._add_classes(
+            label, dict.fromkeys(answer for _, _, _, answer, _ in answers if answer), declared=False
+        )
         self._database.write_each(
-            "INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+            """INSERT INTO answers (label, profile, annotator, outcome, class, draw, source, given)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
             (
                 (key, id_, annotator, outcome, answer and name_key(answer), draw, source, given)
                 for id_, annotator, outcome, answer, draw in answers
@@ -123,37 +202,30 @@ class LabelLog:
         )
 
     def answers(self, label: str) -> pl.DataFrame:
-        """The answers that stand, oldest first."""
+        """People's answers that stand, oldest first."""
         rows = self._database.rows(
             """SELECT profile, annotator, outcome, classes.name, draw, source, given FROM answers
             LEFT JOIN classes ON classes.label = answers.label AND classes.key = answers.class
             WHERE answers.label = ? AND withdrawn IS NULL ORDER BY number""",
             name_key(label),
         )
-        return pl.DataFrame(rows, schema=dict.fromkeys(_ANSWER_COLUMNS, pl.String), orient="row")
-
-    def verdicts(self, label: str) -> pl.DataFrame:
-        return verdicts(self.answers(label))
+        return pl.DataFrame(rows, schema=ANSWER, orient="row")
 
     def audit_order(self, label: str) -> pl.DataFrame:
-        return audit_order(
-            Workspace(self._database.path.parent).pool().ids, self.handouts(label).own_samples()
-        )
+        return audit_order(self._space.pool().ids, self.handouts(label).own_samples())
 
-    def audit(self, label: str, tolerance: float = TOLERATED_GAPS) -> Audit:
-        """The random sample of the pool as it is now."""
-        asked = self.handouts(label).asked_by_audit()
-        return answered_head(self.audit_order(label), self.verdicts(label), asked, tolerance)
+    def audit(
+        self, label: str, tolerance: float = TOLERATED_GAPS, order: pl.DataFrame | None = None
+    ) -> Audit:
+        """The random sample of the pool as it is now. Pass the audit's `order` if it is at hand."""
+        answers = pl.concat(source.answers(self, label) for source in SOURCES if source.can_be_audit)
+        order = self.audit_order(label) if order is None else order
+        return answered_head(order, verdicts(answers), self.handouts(label).asked_by_audit(), tolerance)
 
     def settled(self, label: str, order: pl.DataFrame | None = None) -> Labels:
-        """One class a profile, by majority. The draw is "audit" for exactly the valid random sample.
-
-        Pass the audit's `order` if it is at hand.
-        """
-        judged, asked = self.verdicts(label), self.handouts(label).asked_by_audit()
-        order = self.audit_order(label) if order is None else order
-        random = answered_head(order, judged, asked, TOLERATED_GAPS).sample["id"]
-        decided = judged.filter(outcome="class")
+        """One class a profile, from every source. The draw is "audit" for exactly the valid random sample."""
+        decided = self._decided(label)
+        random = self.audit(label, order=order).sample.filter(outcome="class")["id"]
         draw = (
             pl.when(pl.col("id").is_in(random.implode()))
             .then(pl.lit("audit"))
@@ -166,7 +238,12 @@ class LabelLog:
             ids=decided["id"].to_numpy().astype(object),
             targets=decided["answer"].cast(pl.Enum(classes)).to_physical().to_numpy().astype(np.int64),
             draws=decided.select(draw).to_series().to_numpy().astype(str),
+            weights=decided["weight"].to_numpy(),
         )
+
+    def _decided(self, label: str) -> pl.DataFrame:
+        answers = {source: source.answers(self, label) for source in SOURCES}
+        return ranked_verdicts(answers).filter(outcome="class")
 
     def forget(self, ids: Iterable[str]) -> int:
         """Erase these profiles from every table. Returns the number of answers erased."""
@@ -184,3 +261,15 @@ class LabelLog:
             self._database.rows("DROP TABLE temp.forgotten")
         self._database.rows("VACUUM")  # inner index pages can keep a deleted key
         return erased
+
+
+def _field_note(label: str, field: DumpField, used: bool) -> str:
+    command = shlex.join(["classifier", "labels", "field", "--label", label])
+    if not used:
+        return f"The dump's field '{label}' is not used as labels. To use it, run `{command}`."
+    left_out = {"missing, such as NA": field.missing, "with several tags": field.several}
+    return (
+        f"The dump's field '{label}' supplies labels for {len(field.answers):,} profiles. "
+        f"People's answers stand over it, and it is no random audit. `{command} --off` stops this."
+        + "".join(f" Values left out, {why}: {count:,}." for why, count in left_out.items() if count)
+    )

@@ -5,6 +5,12 @@ from pathlib import Path
 
 from classifier.errors import ClassifierError
 
+_ANSWER_INDEXES = (
+    "CREATE INDEX answers_by_profile ON answers (label, profile, annotator)",
+    "CREATE INDEX answers_by_class ON answers (label, withdrawn, outcome, class)",
+    "CREATE INDEX session_answers ON answers (label, annotator) WHERE source = 'session'",
+)
+
 _FIRST = (
     """CREATE TABLE labels (
         key TEXT PRIMARY KEY,      -- the name, case-folded
@@ -29,9 +35,7 @@ _FIRST = (
         given TEXT NOT NULL,
         withdrawn TEXT             -- when it was undone or replaced
     )""",
-    "CREATE INDEX answers_by_profile ON answers (label, profile, annotator)",
-    "CREATE INDEX answers_by_class ON answers (label, withdrawn, outcome, class)",
-    "CREATE INDEX session_answers ON answers (label, annotator) WHERE source = 'session'",
+    *_ANSWER_INDEXES,
     """CREATE TABLE handouts (
         label TEXT NOT NULL REFERENCES labels,
         profile TEXT NOT NULL,
@@ -55,7 +59,71 @@ _FIRST = (
     )""",
 )
 
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST,)
+# Format 2 keeps no copy of a dump's field, and knows which import each answer came from.
+_SECOND = (
+    "ALTER TABLE labels ADD COLUMN from_field INTEGER",  # null until someone chooses
+    "ALTER TABLE classes ADD COLUMN declared INTEGER NOT NULL DEFAULT 0",  # by name, and not just by use
+    """UPDATE classes SET declared = (label, key) NOT IN (
+        SELECT DISTINCT label, class FROM answers WHERE source != 'session' AND class IS NOT NULL)""",
+    # Format 1 copied any field of the label's name. It was meant if it began the label, or shares a class.
+    """WITH copied AS (SELECT DISTINCT label, class FROM answers WHERE source = 'field')
+    UPDATE labels SET from_field = 1 WHERE key IN (
+        SELECT label FROM copied WHERE (label, class) IN (
+            SELECT label, key FROM classes WHERE rowid IN (SELECT min(rowid) FROM classes GROUP BY label)
+            UNION SELECT label, class FROM answers WHERE source != 'field' AND withdrawn IS NULL))""",
+    # It also let the field overwrite a person's correction, which came in under the field's name.
+    """UPDATE answers SET withdrawn = NULL WHERE number IN (
+        SELECT max(number) FROM answers WHERE annotator = 'field' AND source = 'file'
+        GROUP BY label, profile)""",
+    """CREATE TABLE imports (
+        number INTEGER PRIMARY KEY,
+        file TEXT NOT NULL,        -- empty if it is not known
+        given TEXT NOT NULL,
+        withdrawn TEXT
+    )""",
+    """INSERT INTO imports (file, given)
+    SELECT DISTINCT '', given FROM answers WHERE source = 'file' ORDER BY given""",
+    """CREATE TABLE new_answers (
+        number INTEGER PRIMARY KEY,
+        label TEXT NOT NULL REFERENCES labels,
+        profile TEXT NOT NULL,
+        annotator TEXT NOT NULL,
+        outcome TEXT NOT NULL CHECK (outcome IN ('class', 'skip', 'cannot_tell')),
+        class TEXT CHECK ((class IS NOT NULL) = (outcome = 'class')),
+        draw TEXT NOT NULL,
+        source TEXT NOT NULL,
+        given TEXT NOT NULL,
+        withdrawn TEXT,            -- when it was undone or replaced
+        import INTEGER REFERENCES imports,
+        replaced_by INTEGER REFERENCES imports
+    )""",
+    # An import withdrew what it replaced just before it added its own answers.
+    """INSERT INTO new_answers SELECT answers.*, imports.number, (
+        SELECT replacing.number FROM answers AS later JOIN imports AS replacing USING (given)
+        WHERE later.label = answers.label AND later.profile = answers.profile
+        AND later.annotator = answers.annotator AND later.given >= answers.withdrawn
+        AND julianday(later.given) < julianday(answers.withdrawn, '+1 minute')
+        ORDER BY later.number)
+    FROM answers LEFT JOIN imports USING (given) WHERE source != 'field'""",
+    "DROP TABLE answers",
+    "ALTER TABLE new_answers RENAME TO answers",
+    *_ANSWER_INDEXES,
+    "ALTER TABLE samples ADD COLUMN import INTEGER REFERENCES imports",
+    # A sample was stored just before its answers, if it brought any.
+    """UPDATE samples SET import = (
+        SELECT min(import) FROM answers JOIN sample_members USING (profile)
+        WHERE sample = samples.number AND answers.label = samples.label AND draw = 'audit'
+        AND answers.given >= samples.given)""",
+    """INSERT INTO imports (file, given) SELECT '', given FROM samples WHERE import IS NULL""",
+    """UPDATE samples SET import = (SELECT number FROM imports WHERE given = samples.given)
+    WHERE import IS NULL""",
+)
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST, _SECOND)
+
+
+def is_current(connection: sqlite3.Connection, path: Path) -> bool:
+    return stored_version(connection, path) == len(MIGRATIONS)
 
 
 def stored_version(connection: sqlite3.Connection, path: Path) -> int:
@@ -71,7 +139,7 @@ def stored_version(connection: sqlite3.Connection, path: Path) -> int:
 
 
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
-    if stored_version(connection, path) == len(MIGRATIONS):
+    if is_current(connection, path):
         return
     with connection:
         connection.execute("BEGIN IMMEDIATE")

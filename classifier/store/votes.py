@@ -1,6 +1,19 @@
-"""From several people's answers to one verdict a profile."""
+"""From the answers of several people and sources to one verdict a profile."""
+
+from collections.abc import Mapping
 
 import polars as pl
+
+from classifier.store.label_sources.source import Source
+
+
+def ranked_verdicts(answers: Mapping[Source, pl.DataFrame]) -> pl.DataFrame:
+    """The verdict of the best-ranked source that did more than skip the profile, with its `weight`."""
+    ranked = sorted(answers, key=lambda source: source.rank)
+    rows = pl.concat(
+        verdicts(answers[source]).with_columns(weight=pl.lit(source.weight, pl.Float64)) for source in ranked
+    )
+    return rows.filter(pl.col("outcome") != "skip").unique("id", keep="first", maintain_order=True)
 
 
 def verdicts(answers: pl.DataFrame) -> pl.DataFrame:
@@ -9,11 +22,8 @@ def verdicts(answers: pl.DataFrame) -> pl.DataFrame:
     The class with the most votes wins. The outcome is "tie" where two share the lead, and
     "cannot_tell" where more people said that than chose any one class.
     """
-    by_field, skipped = pl.col("source") == "field", pl.col("outcome") == "skip"
-    person_spoke = (~by_field & ~skipped).any().over("id")
-    counted = answers.filter(~(by_field & person_spoke))
     leaders = (
-        counted.drop_nulls("answer")
+        answers.drop_nulls("answer")
         .group_by("id", "answer")
         .len("votes")
         .with_columns(disputed=pl.len().over("id") > 1)
@@ -31,7 +41,7 @@ def verdicts(answers: pl.DataFrame) -> pl.DataFrame:
         .otherwise(pl.lit("class"))
     )
     return (
-        counted.group_by("id", maintain_order=True)
+        answers.group_by("id", maintain_order=True)
         .agg(pl.col("draw").first(), unsure=(pl.col("outcome") == "cannot_tell").sum())
         .join(leaders, on="id", how="left", maintain_order="left")
         .select(

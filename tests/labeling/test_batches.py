@@ -86,11 +86,6 @@ def test_no_model_points_at_people_for_an_aggregate_only_label(space, give, trut
         assert next_labels(label=label, count=5, workspace=space).chosen_by == chosen_by
 
 
-def test_profiles_labeled_in_the_dump_are_not_asked_for(tmp_path, add_profiles):
-    add_profiles([1, 2], fields=['{"job": "a"}', None])
-    assert next_labels(label="job", audit=True, workspace=tmp_path).ids == ("2",)
-
-
 def test_a_batch_that_was_not_written_is_not_pending(tmp_path, add_profiles):
     add_profiles(range(5))
     (tmp_path / "folder.csv").mkdir()

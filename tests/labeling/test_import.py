@@ -1,4 +1,3 @@
-import json
 import sqlite3
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import pytest
 from classifier.errors import ClassifierError
 from classifier.ops.forget import forget
 from classifier.ops.labels_export import export_labels
-from classifier.ops.labels_import import import_field, import_labels
+from classifier.ops.labels_import import import_labels
 from classifier.store import label_schema
 from classifier.store.workspace import Workspace
 
@@ -119,15 +118,6 @@ def test_rounded_ids_are_suspected_and_the_key_column_saves_them(read, add_profi
     assert settled().items() >= {A: "a", B: "b"}.items()
 
 
-def test_a_field_counts_but_never_outranks_a_person(tmp_path, add_profiles, give, settled):
-    add_profiles([1, 2, 3], fields=[json.dumps({"Job": job}) for job in ("a", "a", None)])
-    give({1: "b"})
-    assert import_field("other", workspace=tmp_path) is None
-    assert import_field("job", workspace=tmp_path).added == 2
-    assert import_field("job", workspace=tmp_path).added == 0
-    assert settled() == {"1": "b", "2": "a"}
-
-
 @pytest.mark.parametrize("label", ["job", "source", "Annotator", "outcome", "=what?"])
 def test_an_export_reads_back_the_same(tmp_path, give, settled, label):
     give({A: "=sum", "@b": "-ve", "3": "unknown", "4": "Cannot tell"}, label, annotator="Ada")
@@ -175,7 +165,8 @@ def test_an_old_log_is_migrated_and_a_newer_one_refused(tmp_path, give, settled,
     with monkeypatch.context() as newer:
         later = ("ALTER TABLE answers ADD COLUMN note TEXT",)
         newer.setattr(label_schema, "MIGRATIONS", (*label_schema.MIGRATIONS, later))
-        assert settled() == {"1": "a"}
+        give({2: "b"})
+        assert settled() == {"1": "a", "2": "b"}
     with pytest.raises(ClassifierError, match="Upgrade"):
         settled()
 
