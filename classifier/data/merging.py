@@ -6,6 +6,7 @@ from classifier.data.fields import merge_fields
 from classifier.data.schema import EDGE_LISTS, PROFILE
 
 _LATEST = ("handle", "name", "bio", "followers")
+_WHOLE = ~(pl.col("follows_partial") | pl.col("follows_additive"))  # null where the follows are unknown
 
 
 def merge_records(records: pl.DataFrame) -> pl.DataFrame:
@@ -21,7 +22,7 @@ def merge_records(records: pl.DataFrame) -> pl.DataFrame:
     merged = again.group_by("id").agg(
         pl.col(_LATEST).drop_nulls().last(),
         pl.col("follows_partial").min(),  # one whole list makes the union whole
-        pl.col("follows_additive").min(),
+        follows_additive=(~_WHOLE).min(),
     )
     for part in (_posts(again), _follows(again), merge_fields(again)):
         merged = merged.join(part, on="id", how="left")
@@ -45,18 +46,17 @@ def _posts(records: pl.DataFrame) -> pl.DataFrame:
 
 
 def _follows(records: pl.DataFrame) -> pl.DataFrame:
-    whole = pl.col("follows_partial").ne_missing(True) & pl.col("follows_additive").ne_missing(True)
-    known = records.filter(pl.col("follows").is_not_null()).with_row_index()
-    last_whole = pl.when(whole).then("index").otherwise(0).max().over("id")
-    known = known.filter(pl.col("index") >= last_whole)
+    last_whole = pl.when(_WHOLE).then("index").otherwise(0).max().over("id")
+    known = records.drop_nulls("follows").with_row_index().with_columns(stands=pl.col("index") >= last_whole)
     details = [name for name in EDGE_LISTS[1:] if known[name].is_not_null().any()]
     blanks = pl.col("follows").list.eval(pl.when(pl.element().is_null()).then(0))
-    edges = (
-        known.select("id", "follows", *(pl.coalesce(name, blanks.cast(PROFILE[name])) for name in details))
-        .explode("follows", *details, empty_as_null=True)
-        .group_by("id", "follows", maintain_order=True)
-        .agg(pl.col(name).drop_nulls().last() for name in details)
-    )
+    given = known.select(
+        "id", "stands", "follows", *(pl.coalesce(name, blanks.cast(PROFILE[name])) for name in details)
+    ).explode("follows", *details, empty_as_null=True)
+    edges = given.filter("stands").select("id", "follows").unique(maintain_order=True)
+    if details:  # a follow that stands keeps the weight and time that an earlier record gave it
+        latest = given.group_by("id", "follows").agg(pl.col(details).drop_nulls().last())
+        edges = edges.join(latest, on=["id", "follows"], how="left", maintain_order="left")
     lists = edges.group_by("id").agg(pl.col("follows", *details).filter(pl.col("follows").is_not_null()))
     return lists.with_columns(
         pl.when(pl.col(name).list.drop_nulls().list.len() > 0).then(name)

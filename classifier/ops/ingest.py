@@ -2,8 +2,9 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 
 import polars as pl
@@ -12,10 +13,11 @@ from classifier.data.fields import source_key
 from classifier.data.readers import Counts, Reading, ReadOptions, Sources, expand_sources
 from classifier.data.readers.options import REJECTS_NAME
 from classifier.errors import ClassifierError
-from classifier.files import PathLike
+from classifier.files import PathLike, replacing_file
+from classifier.ops.erasure import Erasure, erase
 from classifier.store.forgotten import Forgotten
 from classifier.store.parts import FORMAT
-from classifier.store.pool import Edge
+from classifier.store.pool import Edge, Pool
 from classifier.store.pool_writing import PoolWriter, changing
 from classifier.store.workspace import Workspace
 
@@ -47,7 +49,8 @@ def ingest(
     """Add the profiles in files, folders or frames to the pool. A profile seen again is merged.
 
     `edges` are edge lists, joined to the profiles. `options` renames columns, skips bad rows and so on.
-    If anything fails, the pool stays as it was.
+    If reading fails, the pool stays as it was. Bluesky accounts that the files say were deleted or taken
+    down are erased, as by `forget`.
     """
     space = Workspace(workspace)
     options = options or ReadOptions()
@@ -63,18 +66,7 @@ def ingest(
         if stamp is not None and last.get("stamp") == stamp:
             counts = Counts(read=last["read"], merged=last["read"], formats=Counter(last["formats"]))
         else:
-            with changing(before) as writer:
-                reading = Reading(sources, options, into_pool=before.folder)
-                counts = _add(reading, writer, Forgotten(space.private))
-                if not counts.read > counts.rejected and not len(before):
-                    raise _nothing_read(counts)
-                writer.sources.update(map(source_key, _files(sources, options)))
-                if not counts.rejected:
-                    writer.last_ingest = {
-                        "stamp": stamp,
-                        "read": counts.read,
-                        "formats": dict(counts.formats),
-                    }
+            counts = _change_pool(space, before, sources, options, stamp)
         pool = space.pool()
         facts = {**vars(counts), "formats": dict(counts.formats), "remarks": dict(counts.remarks)}
         return Ingested(
@@ -85,44 +77,63 @@ def ingest(
         )
 
 
-def _add(reading: Reading, writer: PoolWriter, forgotten: Forgotten) -> Counts:
-    refused = 0
+def _change_pool(
+    space: Workspace, pool: Pool, sources: list[Sources], options: ReadOptions, stamp: str | None
+) -> Counts:
+    forgotten, erasure = Forgotten(space.private), Erasure()
+    with changing(pool) as writer:
+        reading = Reading(sources, options, into_pool=pool.folder)
+        chunks = iter(reading)
+        first = list(islice(chunks, 1))  # by now it is known who was closed, and who may come back
+        closed = forgotten.follow(reading.statuses)
+        counts = reading.counts
+        _add(chain(first, chunks), writer, forgotten, counts)
+        if not counts.read or (counts.read == counts.rejected and not len(pool)):
+            raise _nothing_read(counts)
+        if closed:
+            _drop_rejected_rows(space.root / REJECTS_NAME, closed)
+            erasure = erase(space, writer, pl.Series(closed), len(forgotten))
+        if reading.statuses:
+            forgotten.save()
+        writer.sources.update(map(source_key, _files(sources, options)))
+        if not counts.rejected and not erasure.failures:
+            writer.last_ingest = {"stamp": stamp, "read": counts.read, "formats": dict(counts.formats)}
+    erasure.require_complete()
+    counts.remarks += {
+        "profiles with a field replaced by a newer version of the same file": writer.corrected,
+        "profiles that lost follows, since a later whole list lacks them": writer.shortened,
+        "accounts that were deleted or taken down, and are kept out": len(closed),
+        "profiles of such accounts erased from the pool": erasure.profiles,
+        "answers about such accounts erased from the labels": erasure.answers,
+        "models that are stale until trained again": len(erasure.stale_models),
+    }
+    return counts
 
-    def allowed() -> Iterator[pl.DataFrame]:
-        nonlocal refused
-        for chunk in reading:
-            rest = forgotten.remove_from(chunk)
-            refused += len(chunk) - len(rest)
-            yield rest
+
+def _add(chunks: Iterable[pl.DataFrame], writer: PoolWriter, forgotten: Forgotten, counts: Counts) -> None:
+    def allowed(chunk: pl.DataFrame) -> pl.DataFrame:
+        rest = forgotten.remove_from(chunk)
+        counts.rejected += len(chunk) - len(rest)
+        counts.remarks["profiles left out because they have been forgotten"] += len(chunk) - len(rest)
+        return rest
 
     before = len(writer)
-    merged = writer.add(allowed())
-    counts = reading.counts
-    if not counts.read:
-        raise _nothing_read(counts)
-    counts.kept, counts.merged, counts.rejected = (
-        len(writer) - before,
-        counts.merged + merged,
-        counts.rejected + refused,
-    )
-    if refused:
-        counts.remarks["profiles left out because they have been forgotten"] = refused
-    if writer.corrected:
-        counts.remarks["profiles with a field replaced by a newer version of the same file"] = (
-            writer.corrected
-        )
-    if reading.erased:
-        before, deleted = len(writer), pl.col("id").is_in(reading.erased)
-        writer.rewrite(lambda part: part.remove(deleted) if part.select(deleted.any()).item() else part)
-        if removed := before - len(writer):
-            counts.remarks["profiles removed from the pool because their accounts were deleted"] = removed
-    return counts
+    merged = writer.add(map(allowed, chunks))
+    counts.kept, counts.merged = len(writer) - before, counts.merged + merged
+
+
+def _drop_rejected_rows(rejects: Path, ids: list[str]) -> None:
+    """Only those that name these accounts: the user has yet to see the others."""
+    if rejects.is_file():
+        rows = pl.Series(rejects.read_bytes().splitlines(keepends=True), dtype=pl.Binary).cast(pl.String)
+        with replacing_file(rejects) as scratch:
+            scratch.write_bytes("".join(rows.filter(~rows.str.contains_any(ids))).encode())
 
 
 def _nothing_read(counts: Counts) -> ClassifierError:
     if counts.rejects:
         return ClassifierError("Every row was rejected.", f"The reasons are in {counts.rejects}.")
-    reasons = " ".join(f"{remark.capitalize()}: {count:,}." for remark, count in counts.remarks.items())
+    reasons = " ".join(f"{remark.capitalize()}: {count:,}." for remark, count in (+counts.remarks).items())
     return ClassifierError("No profiles were found in what was given.", reasons or "Is it empty?")
 
 

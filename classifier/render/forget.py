@@ -7,14 +7,22 @@ _SHOWN_IDS = 5
 
 
 def describe(result: Erased) -> Document:
-    parts = [
-        f"Profiles erased: {result.profiles:,}. Follows: {result.follows:,}. Answers: {result.answers:,}.",
-        "These accounts will not be ingested again. Topics are fitted afresh when next needed.",
-    ]
-    if missing := result.not_in_pool:
-        more = ", ..." if len(missing) > _SHOWN_IDS else "."
-        parts.append(f"Not in the pool ({len(missing):,}): {', '.join(missing[:_SHOWN_IDS])}{more}")
+    parts = []
+    if result.ids:
+        parts += [
+            f"Profiles erased: {result.profiles:,}. Follows: {result.follows:,}. "
+            f"Answers: {result.answers:,}.",
+            "These accounts will not be ingested again. Topics are fitted afresh when next needed.",
+            "Your own dumps, exported files and copies of models have not been touched.",
+        ]
+    if result.already_forgotten:
+        parts.append(f"Forgotten before: {result.already_forgotten:,}.")
+    if result.not_in_pool:
+        parts.append(f"Not in the pool ({len(result.not_in_pool):,}): {some_of(result.not_in_pool)}")
     if result.stale_models:
         parts.append(f"Stale until trained again: {', '.join(result.stale_models)}.")
-    parts.append("Your own dumps, exported files and copies of models have not been touched.")
     return Document(f"Accounts forgotten: {result.ids:,}", parts)
+
+
+def some_of(names: list[str]) -> str:
+    return ", ".join(names[:_SHOWN_IDS]) + (", ..." if len(names) > _SHOWN_IDS else ".")

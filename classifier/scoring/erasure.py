@@ -1,44 +1,95 @@
 """Taking people out of a trained model."""
 
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from classifier.data.corpus import corpus_of, main_block, view_of
+from classifier.data.corpus import VIEW_COLUMNS, corpus_of, main_block, view_of
+from classifier.data.vocabulary import Vocabulary
 from classifier.scoring.features import NEIGHBOURS
 from classifier.scoring.model import Model
 
+_FEWEST_USERS = 2  # as in a new vocabulary: a token of one person alone describes that person
 
-def erase_from_model(folder: Path, ids: Collection[str], profiles: pl.DataFrame | None = None) -> None:
-    """Blank their ids, their handles, and tokens that the model knows only thanks to their `profiles`."""
+
+@dataclass(frozen=True)
+class Leaving:
+    """The people to erase, and those who stay."""
+
+    ids: pl.Series
+    profiles: pl.DataFrame  # of those who have one
+    others: Callable[[Iterable[str]], Iterable[pl.DataFrame]]  # reads these columns of everyone else
+    ever: int  # how many have been erased from the workspace, these included
+
+
+def erase_from_model(folder: Path, leaving: Leaving) -> list[str]:
+    """Blank their ids and handles, and tokens that too few others use. Returns the ids that it held."""
     model = Model.load(folder)
-    basis, touched = model.basis, profiles is None or len(profiles) > 0
-    handles = [] if profiles is None else ("@" + profiles["handle"].drop_nulls().str.to_lowercase()).to_list()
-    for block, vocabulary in basis.vocabularies.items():
-        names = pl.Series(vocabulary.names, dtype=pl.String)
-        if view_of(block) == "follows":
-            gone = names.is_in(list(ids)).to_numpy()
-        else:
-            gone = names.str.split(" ").list.eval(pl.element().is_in(handles)).list.any().to_numpy()
-        if profiles is not None and view_of(block) != "follows":
-            uses = vocabulary.count(corpus_of(profiles, view_of(block)).packed(vocabulary.kind)).getnnz(
-                axis=0
-            )
-            gone = gone | ((uses > 0) & (vocabulary.users - uses < 2))
-        touched |= bool(gone.any())
-        vocabulary.hashes[gone], vocabulary.users[gone] = 0, 0
-        for token in np.flatnonzero(gone):
-            vocabulary.names[token] = ""
-        for sharing in {
-            block,
-            NEIGHBOURS if block == "follows.accounts" else block,
-        } & model.weights.blocks.keys():
-            model.weights.blocks[sharing][gone] = 0
-        for name, topics in basis.topics.items():
-            if main_block(view_of(name)) == block:
-                topics.table[gone[: len(topics.table)]] = topics.table.min()
+    held, touched = [], len(leaving.profiles) > 0
+    for view in model.basis.views:
+        vocabularies = {
+            block: vocabulary
+            for block, vocabulary in model.basis.vocabularies.items()
+            if view_of(block) == view
+        }
+        for block, deserted in _deserted(view, vocabularies, leaving).items():
+            names = pl.Series(vocabularies[block].names, dtype=pl.String)
+            named = _naming(view, names, leaving)
+            if view == "follows":
+                held += names.filter(named).to_list()
+            gone = deserted | named.to_numpy()
+            touched |= bool(gone.any())
+            _blank(model, block, gone)
     if touched:
         replace(model, about={**model.about, "stale": True}).save(folder)
+    return held
+
+
+def _naming(view: str, tokens: pl.Series, leaving: Leaving) -> pl.Series:
+    if view == "follows":
+        return tokens.is_in(leaving.ids.implode())
+    handles = leaving.profiles["handle"].drop_nulls()
+    mentions = "@" + pl.concat([handles, leaving.ids]).str.strip_prefix("@").str.to_lowercase()
+    return tokens.str.split(" ").list.eval(pl.element().is_in(mentions.implode())).list.any()
+
+
+def _deserted(
+    view: str, vocabularies: dict[str, Vocabulary], leaving: Leaving
+) -> dict[str, NDArray[np.bool_]]:
+    """Their tokens that too few others use.
+
+    The others are counted afresh, so neither the order of erasures nor repeating one changes the result.
+    """
+
+    def users(profiles: pl.DataFrame) -> Iterable[tuple[str, NDArray[np.integer]]]:
+        corpus = corpus_of(profiles, view)
+        for block, vocabulary in vocabularies.items():
+            yield block, vocabulary.count(corpus.packed(vocabulary.kind)).getnnz(axis=0)
+
+    lacking = {
+        block: _FEWEST_USERS * ((uses > 0) & (vocabularies[block].users - leaving.ever < _FEWEST_USERS))
+        for block, uses in users(leaving.profiles)
+    }
+    for others in leaving.others(VIEW_COLUMNS[view]):
+        if not any((count > 0).any() for count in lacking.values()):
+            break
+        for block, uses in users(others):
+            lacking[block] -= uses
+    return {block: count > 0 for block, count in lacking.items()}
+
+
+def _blank(model: Model, block: str, gone: NDArray[np.bool_]) -> None:
+    vocabulary = model.basis.vocabularies[block]
+    vocabulary.hashes[gone], vocabulary.users[gone] = 0, 0
+    for token in np.flatnonzero(gone):
+        vocabulary.names[token] = ""
+    for sharing in (block, NEIGHBOURS) if block == "follows.accounts" else (block,):
+        if sharing in model.weights.blocks:
+            model.weights.blocks[sharing][gone] = 0
+    for name, topics in model.basis.topics.items():
+        if main_block(view_of(name)) == block:
+            topics.table[gone[: len(topics.table)]] = topics.table.min()

@@ -2,18 +2,19 @@
 
 import hashlib
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import orjson
 import polars as pl
 
+from classifier.data.readers.staging import AccountStatus
 from classifier.data.schema import EDGE_LISTS
 from classifier.errors import ClassifierError
 from classifier.files import replacing_file
 
-FORMAT = 1
+FORMAT = 2
 
 
 def _bucket(ids: pl.Series) -> pl.Series:
@@ -23,6 +24,8 @@ def _bucket(ids: pl.Series) -> pl.Series:
 
 
 class Forgotten:
+    """An account that the user forgot stays out for good; one that its platform closed, until it reopens."""
+
     def __init__(self, private: Path) -> None:
         self._path = private / "forgotten.json"
         stored: dict[str, Any] = {
@@ -34,37 +37,64 @@ class Forgotten:
         try:
             if self._path.exists():
                 stored = orjson.loads(self._path.read_bytes())
-            if stored["format"] != FORMAT:
+            if stored["format"] > FORMAT:
                 raise ClassifierError(
                     f"{self._path} was written by a newer version.", "Upgrade profile-classifier."
                 )
             self._salt: str = stored["salt"]
             self._hashes: set[str] = set(stored["hashes"])
+            self._statuses = {key: AccountStatus(*last) for key, last in stored.get("statuses", {}).items()}
             self._buckets = pl.Series(stored["buckets"], dtype=pl.Int64)
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ClassifierError(
                 f"{self._path} is damaged.", "Restore it, or delete it and run `classifier forget` again."
             ) from error
 
     def __len__(self) -> int:
-        return len(self._hashes)
+        return len(self._hashes | {key for key, status in self._statuses.items() if status.closed})
 
     def add(self, ids: Iterable[str]) -> None:
-        """Needs the workspace's lock."""
-        new = pl.Series(list(ids), dtype=pl.String)
+        new = list(ids)
         self._hashes.update(map(self._hash, new))
-        self._buckets = pl.concat([self._buckets, _bucket(new)]).unique().sort()
-        stored = {"salt": self._salt, "hashes": sorted(self._hashes), "buckets": self._buckets.to_list()}
+        self._watch(new)
+
+    def follow(self, statuses: Mapping[str, AccountStatus]) -> list[str]:
+        """Keep the latest that a platform has said of these accounts. Returns those that are closed."""
+        closed = []
+        for id_, status in statuses.items():
+            key = self._hash(id_)
+            if status.closed or key in self._statuses:
+                self._statuses[key] = max(status, self._statuses.get(key, status))
+                if self._statuses[key].closed:
+                    closed.append(id_)
+        self._watch(closed)
+        return closed
+
+    def save(self) -> None:
+        """Needs the workspace's lock."""
+        stored = {
+            "format": FORMAT,
+            "salt": self._salt,
+            "hashes": sorted(self._hashes),
+            "statuses": {key: tuple(status) for key, status in sorted(self._statuses.items())},
+            "buckets": self._buckets.to_list(),
+        }
         with replacing_file(self._path) as scratch:
-            scratch.write_bytes(orjson.dumps({"format": FORMAT, **stored}))
+            scratch.write_bytes(orjson.dumps(stored))
 
     def among(self, ids: pl.Series) -> pl.Series:
-        """The distinct ids that have been forgotten."""
+        """The distinct ids that have been forgotten or closed."""
         suspects = ids.filter(_bucket(ids).is_in(self._buckets.implode())).unique()
-        return pl.Series([id_ for id_ in suspects if self._hash(id_) in self._hashes], dtype=pl.String)
+        return pl.Series([id_ for id_ in suspects if self._is_out(self._hash(id_))], dtype=pl.String)
 
     def remove_from(self, profiles: pl.DataFrame) -> pl.DataFrame:
-        return without(profiles, self.among) if self._hashes else profiles
+        return without(profiles, self.among) if len(self._buckets) else profiles
+
+    def _is_out(self, key: str) -> bool:
+        return key in self._hashes or (key in self._statuses and self._statuses[key].closed)
+
+    def _watch(self, ids: list[str]) -> None:
+        self._buckets = pl.concat([self._buckets, _bucket(pl.Series(ids, dtype=pl.String))]).unique().sort()
 
     def _hash(self, id_: str) -> str:
         return hashlib.sha256((self._salt + id_).encode()).hexdigest()[:32]

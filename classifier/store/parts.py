@@ -126,16 +126,22 @@ def scan_part(folder: Path, part: Part) -> pl.LazyFrame:
 def read_part(
     folder: Path, part: Part, columns: Sequence[str] = PROFILE.names(), rows: pl.Series | None = None
 ) -> pl.DataFrame:
-    """Touches only the bytes of the columns and rows asked for."""
+    """Touches only the bytes of the columns and rows asked for.
+
+    The frame is a copy: Windows cannot delete a file while any of it is mapped.
+    """
     import pyarrow as pa
 
     path = part_path(folder, part)
+    wanted = [_stored_column(part, name) for name in columns]
+    needed = {name for column in wanted for name in column.meta.root_names()}
     try:
-        with pa.memory_map(str(path)) as file:
-            table = pa.ipc.open_file(file).read_all()
-        wanted = [_stored_column(part, name) for name in columns]
-        table = table.select(list({name for column in wanted for name in column.meta.root_names()}))
-        return pl.DataFrame(table if rows is None else table.take(rows.to_arrow())).select(wanted)
+        with pa.OSFile(str(path)) if rows is None else pa.memory_map(str(path)) as file:
+            places = [
+                place for place, name in enumerate(pa.ipc.open_file(file).schema.names) if name in needed
+            ]
+            table = pa.ipc.open_file(file, options=pa.ipc.IpcReadOptions(included_fields=places)).read_all()
+            return pl.DataFrame(table if rows is None else table.take(rows.to_arrow())).select(wanted)
     except pa.ArrowException as error:
         raise damaged(path) from error
 

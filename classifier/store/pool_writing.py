@@ -25,7 +25,9 @@ class PoolWriter:
         self._same_content = True
         self.last_ingest: dict[str, Any] = {}
         self.sources = set(pool.manifest.sources)
+        self.keeps_replaced_parts = True  # until the next change, for commands that are still reading them
         self.corrected = 0  # profiles with a field that the same file now gives another value
+        self.shortened = 0  # profiles that lost follows to a later whole list
 
     def __len__(self) -> int:
         return sum(part.rows for part in self._parts)
@@ -96,6 +98,8 @@ class PoolWriter:
         updated = _merged(standing, later)
         if updated.hash_rows().equals(profiles.hash_rows()):
             return profiles
+        dropped = profiles["follows"].list.set_difference(updated["follows"])
+        self.shortened += int((dropped.list.len() > 0).sum())
         self._same_content &= _content(updated).equals(_content(profiles))
         return updated
 
@@ -123,5 +127,4 @@ def changing(pool: Pool) -> Iterator[PoolWriter]:
         yield writer
         writer.commit()
     finally:
-        # Replaced parts stay until the next change, for commands that are still reading them.
-        sweep(pool.folder, spare=pool.manifest.parts)
+        sweep(pool.folder, spare=pool.manifest.parts if writer.keeps_replaced_parts else ())

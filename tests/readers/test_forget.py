@@ -1,6 +1,10 @@
 """A forgotten person leaves no byte behind and does not come back."""
 
+import os
+import random
 import shutil
+import sys
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -11,6 +15,8 @@ from classifier.ops.forget import forget
 from classifier.ops.ingest import ingest
 from classifier.ops.labels_import import import_labels
 from classifier.ops.status import status
+from classifier.ops.train import train
+from classifier.scoring.model import Model
 from classifier.store.workspace import Workspace
 
 
@@ -39,7 +45,7 @@ def test_a_compliance_file_erases_and_keeps_out(cli, formats, people, save, tmp_
     secrets = (zuri["x_id"], zuri["bio"], zuri["name"], zuri["handle"], *zuri["posts"], people["D"]["x_id"])
     assert len(holders(space, *secrets)) >= 5
 
-    result = cli("forget", formats / "x_compliance_users.jsonl", "404", "-w", space, "--json").json
+    result = cli("forget", formats / "x_compliance_users.jsonl", "404", "-w", space, "--json", code=1).json
     assert [result[key] for key in ("profiles", "follows", "answers", "not_in_pool")] == [2, 1, 1, ["404"]]
     assert holders(space, *secrets) == []
     assert Workspace(space).pool().take(["1"], ["follows", "follow_weights"]).rows() == [("1", ["2"], [0.25])]
@@ -77,25 +83,134 @@ def test_slips_erase_nothing(save, tmp_path):
     assert status(workspace=tmp_path).profiles == 0
 
 
-def test_a_trained_model_loses_the_account_and_goes_stale(cli, tmp_path):
-    star, bio = "7700000000000000077", "zyxwvut quokkaherder"
+def test_handles_match_in_any_case(cli, save, tmp_path):
+    rows = "id,handle,follows\n1,User3,\n2,@Ada,1 3\n3,7,\n4,twin,\n5,TWIN,\n7,z,\n"
+    ingest(save("p.csv", rows), workspace=tmp_path)
+    assert "4, 5" in cli("forget", "@user3", "@twin", code=1).err
+    assert len(Workspace(tmp_path).pool()) == 6
+    assert "Accounts forgotten: 3" in cli("forget", "@uSER3", "1", "ada", "@7").out
+    ingest(tmp_path / "p.csv", workspace=tmp_path)
+    assert Workspace(tmp_path).pool().ids.to_list() == ["4", "5", "7"]
+
+
+@pytest.mark.parametrize("name", ["@ADA", "Ada", "ada"])
+def test_a_handle_that_serves_as_an_id_goes_in_every_spelling(name, save, tmp_path):
+    ingest(save("p.csv", "handle,follows\nAda,bob\nbob,ada cy\ncy,@Ada\n"), workspace=tmp_path)
+    erased = forget(name, workspace=tmp_path)
+    assert (erased.ids, erased.profiles, erased.follows) == (1, 1, 2)
+    assert holders(tmp_path / ".classifier/pool", "Ada", "adacy") == []
+
+
+def test_the_count_and_the_exit_code_tell_who_was_there(cli, save, tmp_path):
+    ingest(save("p.csv", "id,follows\n1,9\n2,\n3,\n"), workspace=tmp_path)
+    import_labels(pl.DataFrame({"id": ["2", "8"], "kind": ["a", "b"]}), label="kind", workspace=tmp_path)
+    nobody = cli("forget", "404", "@nobody", code=1)
+    assert "Accounts forgotten: 0" in nobody.out and "404, @nobody" in nobody.err
+    assert cli("forget", "1", "405", "--json", code=1).json["ids"] == 1
+    again = cli("forget", "1", save("ids.txt", "8\n3\n406\n"), "--json").json
+    assert (again["ids"], again["already_forgotten"], again["not_found"]) == (2, 1, [])
+    assert forget(save("ids.txt", "407\n"), workspace=tmp_path).not_found == [str(tmp_path / "ids.txt")]
+
+
+@pytest.mark.parametrize("option", [(), ("--ids",)])
+def test_a_compliance_file_of_posts_is_not_counted_as_accounts(option, cli, formats, tmp_path):
+    ingest(formats / "twarc2_timelines.jsonl", workspace=tmp_path)
+    refused = cli("forget", *option, formats / "faults/x_compliance_tweets.jsonl", code=1)
+    assert "Nothing was erased" in refused.err and "lists posts" in refused.err and not refused.out
+    assert status(workspace=tmp_path).forgotten == 0
+
+
+def test_no_file_is_deleted_while_it_is_mapped(save, tmp_path, monkeypatch):
+    """Windows refuses to, where Linux does not mind."""
+    if sys.platform != "linux":
+        pytest.skip("reads Linux's list of mapped files")
+
+    def unlink(path, **options):
+        if str(Path(path).resolve()) in Path("/proc/self/maps").read_text():
+            raise PermissionError(13, "The file is in use", str(path))
+        os.remove(path, **options)
+
+    ids = [f"did:plc:someone{number}" for number in range(3)]
+    ingest(pl.DataFrame({"id": ids, "follows": [ids] * 3}), workspace=tmp_path)
+    held = Workspace(tmp_path).pool().take(ids), list(Workspace(tmp_path).pool().chunks())
+    monkeypatch.setattr(os, "unlink", unlink)
+    forget(ids[0], workspace=tmp_path)
+    assert holders(tmp_path, ids[0]) == []
+    assert held[0].equals(held[1][0])
+
+
+def test_no_byte_stays_whatever_part_held_it(save, tmp_path, tiny_blocks):
+    rng = random.Random(4)
+    ids = [f"<{number}>" for number in range(60)]
+    for wave in range(3):
+        rows = [
+            {"id": id_, "follows": rng.sample(ids, 3), "posts": [f"post {wave} of {id_}"]}
+            | dict.fromkeys(("bio", "handle", f"field of {id_}"), f"long text {wave} of {id_}")
+            for id_ in rng.sample(ids, 40)
+        ]
+        ingest(save("dump.jsonl", rows), workspace=tmp_path / "space")
+    for gone in (ids[:1], ids[20:27], ids[-30:]):
+        assert holders(tmp_path / "space", *gone)
+        forget(gone, workspace=tmp_path / "space")
+        assert holders(tmp_path / "space", *gone) == []
+
+
+STAR, TRIO = "did:plc:star", ["0", "2", "4"]
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    """Everyone follows the star, whose rare word one other person uses. Three share another word."""
+    folder = tmp_path_factory.mktemp("trained")
     crowd = [
         {
             "id": str(n),
-            "bio": f"likes {'tea' if n % 2 else 'rum'} a lot",
-            "follows": [star, f"club{n % 2}", f"town{n % 5}"],
+            "bio": f"likes {'tea' if n % 2 else 'rum'} a lot" + " wombatry" * (str(n) in TRIO),
+            "follows": [STAR, f"club{n % 2}", f"town{n % 5}", *["theirclub"] * (str(n) in TRIO)],
         }
         for n in range(120)
     ]
-    ingest(pl.DataFrame([*crowd, {"id": star, "bio": bio, "follows": ["club0"]}]), workspace=tmp_path)
-    labels = pl.DataFrame({"id": [star, *map(str, range(60))], "drink": ["rum", *["rum", "tea"] * 30]})
-    import_labels(labels, label="drink", workspace=tmp_path)
-    cli("train", "--label", "drink")
-    shutil.copytree(tmp_path / "models/drink", tmp_path / "models/.partial-0-drink")
-    assert holders(tmp_path / "models/drink", star)
-    assert status(workspace=tmp_path).topics
+    crowd[6]["bio"] += " quokkaherder"
+    star = {"id": STAR, "bio": "zyxwvut quokkaherder", "follows": ["club0"]}
+    labels = pl.DataFrame({"id": [STAR, *map(str, range(60))], "drink": ["rum", *["rum", "tea"] * 30]})
+    train(pl.DataFrame([*crowd, star]), label="drink", labels=labels, workspace=folder)
+    return folder
 
-    assert forget(star, workspace=tmp_path).stale_models == ["drink"]
-    assert holders(tmp_path, star, *bio.split()) == []
-    assert [model.stale for model in status(workspace=tmp_path).models] == [True]
-    assert "train --label drink" in cli("status").err
+
+@pytest.mark.parametrize("by", ["forget", "deleted", "takendown"])
+def test_a_trained_model_loses_the_account_and_goes_stale(by, trained, cli, save, tmp_path):
+    space = shutil.copytree(trained, tmp_path / "space")
+    shutil.copytree(space / "models/drink", space / "models/.partial-0-drink")
+    for place in ("models/drink", ".classifier/derived"):
+        assert holders(space / place, STAR) and holders(space / place, "quokkaherder")
+
+    if by == "forget":
+        assert forget(STAR, workspace=space).stale_models == ["drink"]
+    else:
+        event = {"did": STAR, "time_us": 1, "kind": "account", "account": {"active": False, "status": by}}
+        said = cli("ingest", save("events.jsonl", [event]), "-w", space).out
+        assert "erased from the labels: 1" in said and "stale" in said
+    assert holders(space, STAR, "zyxwvut") == []
+    assert [path.parent.name for path in holders(space, "quokkaherder")] == ["pool"]
+    assert [model.stale for model in status(workspace=space).models] == [True]
+    assert "train --label drink" in cli("status", "-w", space).err
+
+
+def test_one_at_a_time_equals_together(trained, tmp_path):
+    singly, together = (shutil.copytree(trained, tmp_path / name) for name in ("singly", "together"))
+    forget(TRIO, workspace=together)
+    for id_, stays in zip([TRIO[0], *TRIO], [True, True, False, False], strict=True):
+        forget(id_, workspace=singly)
+        assert [bool(holders(singly / "models", token)) for token in ("wombatry", "theirclub")] == [stays] * 2
+    one, other = (
+        {file.name: file.read_bytes() for file in space.glob("models/*/*")} for space in (singly, together)
+    )
+    assert one == other
+    assert "rum" in Model.load(singly / "models/drink").basis.vocabularies["bio.words"].names
+
+
+def test_forgetting_nobody_leaves_topics_and_models(trained, tmp_path):
+    shutil.copytree(trained, tmp_path, dirs_exist_ok=True)
+    assert forget("404", workspace=tmp_path).not_found == ["404"]
+    after = status(workspace=tmp_path)
+    assert after.topics and not after.models[0].stale

@@ -19,6 +19,7 @@ from classifier.data.schema import FIELDS, PROFILE, profile_columns
 from classifier.errors import ClassifierError
 
 _NO = r"(?i)^\s*(false|f|no|n|0|na|nan|none|null|)\s*$"
+_FEW_ROWS = 100  # among more, someone would follow several accounts
 _YES = r"(?i)^\s*(true|t|yes|y|1)\s*$"
 _COUNT = r"(?i)^\s*([0-9]{1,7}(\.0)?|[0-9.,]+ ?[km]|true|false|)\s*$"
 
@@ -37,6 +38,7 @@ class Layout:
         self._clock = Clock(tally.options.date_order)
         self._holds_counts: dict[str, bool] = {}
         self._id_role = ""
+        self._one_follow_a_row: bool | None = None
         self.seen: set[str] = set()
         self.one_post_a_row = False
 
@@ -57,7 +59,7 @@ class Layout:
         if "posts" in self._wanted and (chosen["posts"] or chosen["text"]):
             made["posts"] = self._posts(chosen, problems)
         if "follows" in self._wanted and chosen["follows"]:
-            made |= self._follows(chosen, problems, tidy)
+            made |= self._follows(made["id"], chosen, problems, tidy)
         if "followers" in self._wanted and chosen["followers"]:
             counts = [numbers(strings(column), whole=True) for column in chosen["followers"]]
             made["followers"] = _first(counts).cast(pl.Int64, strict=False)
@@ -151,7 +153,7 @@ class Layout:
         return posts
 
     def _follows(
-        self, chosen: dict[str, list[pl.Series]], problems: Problems, tidy: set[str]
+        self, ids: pl.Series, chosen: dict[str, list[pl.Series]], problems: Problems, tidy: set[str]
     ) -> dict[str, pl.Series]:
         follows = _first(
             [cells.follow_lists(column, problems, column.name in tidy) for column in chosen["follows"]]
@@ -173,8 +175,12 @@ class Layout:
         if cells.flat(follows).has_nulls():
             kept = follows.list.eval(pl.element().is_not_null().arg_true())
             made = {role: lists.list.gather(kept, null_on_oob=True) for role, lists in made.items()}
+        if self._one_follow_a_row is None:
+            self._one_follow_a_row = _are_edges(ids, chosen["follows"][0], follows)
         for role in FOLLOW_MARKS:
-            marked = pl.repeat(False, len(follows), eager=True)
+            marked = pl.repeat(
+                role == "follows_additive" and self._one_follow_a_row, len(follows), eager=True
+            )
             for column in chosen[role][:1]:
                 marked = strings(column).str.contains(_YES).fill_null(False)
             made[role] = marked.set(follows.is_null(), None)
@@ -193,6 +199,17 @@ class Layout:
             return {}
         fields = pl.concat_list(pl.lit(entries).fill_null([]) for entries in lists)
         return {"fields": pl.select(pl.when(fields.list.len() > 0).then(fields)).to_series()}
+
+
+def _are_edges(ids: pl.Series, column: pl.Series, follows: pl.Series) -> bool:
+    """Whether a table has one follow a row. Read as whole lists, each row would replace the one before."""
+    if (
+        column.dtype.is_nested()
+        or (follows.list.len() > 1).any()
+        or strings(column).str.contains(r"\[").any()
+    ):
+        return False
+    return len(ids) > _FEW_ROWS or ids.is_duplicated().any()
 
 
 def _first(columns: list[pl.Series]) -> pl.Series:

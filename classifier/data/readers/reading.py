@@ -16,7 +16,7 @@ from classifier.data.readers.edges import edge_profiles
 from classifier.data.readers.names import mapped_roles, plain
 from classifier.data.readers.options import ReadOptions
 from classifier.data.readers.sources import Source, Sources, expand_sources, is_frame
-from classifier.data.readers.staging import Staging
+from classifier.data.readers.staging import AccountStatus, Staging
 from classifier.data.readers.tally import Counts, Tally, describe_formats, describe_remarks
 from classifier.data.schema import profile_columns
 from classifier.errors import ClassifierError
@@ -51,7 +51,7 @@ class Reading:
         self._task = task
         self._pool = into_pool
         self.counts = Counts()
-        self.erased: list[str] = []  # accounts that the sources say have been deleted
+        self.statuses: dict[str, AccountStatus] = {}  # complete once the first chunk has been read
         if sum(str(source) == "standard input" for source in self._files) > 1:
             raise ClassifierError("Standard input can be read only once.", "Name files for the others.")
 
@@ -95,6 +95,7 @@ class Reading:
             self.counts = tally.counts
             advance = stack.enter_context(progress.task(self._task, total))
             staging = Staging(self.counts, self._pool)
+            self.statuses = staging.statuses
             batches = self._batches(tally, advance)
             watched = []
             for chunk in _even(
@@ -104,7 +105,6 @@ class Reading:
                     watched.append(chunk["id"].hash())
                 self.counts.kept += len(chunk)
                 yield chunk
-            self.erased = staging.erased
         if watched and (repeats := (ids := pl.concat(watched)).len() - ids.n_unique()):
             self.counts.remarks["rows that repeat an earlier id, each read as a profile of its own"] = repeats
         if self._pool is None:

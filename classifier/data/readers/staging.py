@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
@@ -11,22 +12,30 @@ from classifier.data.readers.tally import Counts
 from classifier.data.schema import PROFILE
 from classifier.data.spill import BIN, Spill
 
-EVENT = "__event__"  # null for a plain record, or one of the four below
+EVENT = "__event__"  # null for a plain record, or one of those below
 DETAIL = "detail"  # describes an account, but does not make it a member of the population
 DELETE = "delete"  # withdraws the post or follow with the same KEY
 RESET = "reset"  # withdraws all earlier records of the account
-ERASE = "erase"  # the same, because the account has been deleted
+CLOSED = "closed"  # the account was deleted or taken down; its KEY is the time, in microseconds
+OPENED = "opened"  # likewise, the account is active
 KEY = "__key__"  # names a post, follow or profile record; a later one with the same key replaces it
 
 _ORDER = "__order__"
 _BINS = 128
 
 
+class AccountStatus(NamedTuple):
+    """The later of two is the greater."""
+
+    time: int
+    closed: bool
+
+
 class Staging:
     def __init__(self, counts: Counts, folder: Path | None) -> None:
         self._counts = counts
         self._folder = folder
-        self.erased: list[str] = []
+        self.statuses: dict[str, AccountStatus] = {}  # complete before the first profile is given
 
     def merged(self, batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         with Spill(self._folder) as by_id, Spill(self._folder) as merged, Spill(self._folder) as in_order:
@@ -57,13 +66,11 @@ class Staging:
     def _merge(self, records: pl.DataFrame) -> pl.DataFrame:
         event = pl.col(EVENT)
         rows = records.select(event.ne_missing(DETAIL).sum()).item()
-        if records[EVENT].is_in([RESET, ERASE]).any():
-            erased = records.filter(event == ERASE)["id"]
-            cleared = pl.col(_ORDER).filter(event.is_in([RESET, ERASE])).max().over("id")
+        if records[EVENT].is_in([CLOSED, OPENED]).any():
+            records = self._without_closed(records)
+        if (records[EVENT] == RESET).any():
+            cleared = pl.col(_ORDER).filter(event == RESET).max().over("id")
             records = records.filter(pl.col(_ORDER) > cleared.fill_null(-1))
-            self.erased += set(erased) - set(
-                records.filter(event.is_null() & pl.col("id").is_in(erased.implode()))["id"]
-            )
         if records[KEY].is_not_null().any():
             records = self._without_withdrawn(records)
         members = records.filter(event.is_null()).group_by("id").agg(pl.col(_ORDER).min())
@@ -74,6 +81,17 @@ class Staging:
         profiles = merge_records(records.join(members, on="id", how="semi", maintain_order="left"))
         self._counts.merged += rows - len(profiles)
         return profiles.join(members, on="id").sort(_ORDER)
+
+    def _without_closed(self, records: pl.DataFrame) -> pl.DataFrame:
+        is_status = pl.col(EVENT).is_in([CLOSED, OPENED]).fill_null(False)
+        said = records.filter(is_status).select(
+            "id", time=pl.col(KEY).cast(pl.Int64), closed=pl.col(EVENT) == CLOSED
+        )
+        latest = said.sort("time", "closed").unique("id", keep="last")
+        self.statuses.update((id_, AccountStatus(*status)) for id_, *status in latest.rows())
+        return records.filter(~is_status).join(
+            latest.filter("closed"), on="id", how="anti", maintain_order="left"
+        )
 
     def _without_withdrawn(self, records: pl.DataFrame) -> pl.DataFrame:
         """A deleted or replaced record still shows that its author exists."""

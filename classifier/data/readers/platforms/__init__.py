@@ -21,7 +21,7 @@ def own_records(platform: Platform, records: Iterable[Numbered], context: Contex
         try:
             # Files are often joined, such as pages of users and of tweets.
             mapped = list((recognise([record]) or platform).read(record, context))
-        except (KeyError, IndexError, TypeError, AttributeError, ValueError):
+        except (KeyError, IndexError, TypeError, AttributeError, ValueError, OverflowError):
             problem = f"this record does not have the shape of {platform.name}"
             context.tally.reject(context.source, line, problem, dump(record).decode())
             continue

@@ -1,12 +1,15 @@
 """Bluesky: getProfiles, getFollows, getFollowers and both wire formats of Jetstream."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 
 from classifier.data.readers.platforms.platform import Context, Platform, extras, follow_page
 from classifier.data.readers.records import Record
-from classifier.data.readers.staging import DELETE, DETAIL, ERASE, EVENT, KEY, RESET
+from classifier.data.readers.staging import CLOSED, DELETE, DETAIL, EVENT, KEY, OPENED, RESET
 
 _PROFILE, _FOLLOW, _POST = "app.bsky.actor.profile", "app.bsky.graph.follow", "app.bsky.feed.post"
+_EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 
 
 def _handle(view: Record) -> str | None:
@@ -50,18 +53,51 @@ def _event(frame: Record, context: Context) -> Iterator[Record]:
     event = frame.get("payload", frame)
     kind = event.get("kind") or event["$type"].rpartition("#")[2]
     if kind == "commit":
-        yield from _commit(event["did"], event.get("commit", event))
+        yield from _commit(event, context)
     elif kind == "identity":
         yield {"id": event["did"], "handle": _handle(event["identity"]), EVENT: DETAIL}
-    elif kind == "account" and event["account"].get("status") == "deleted":
-        yield {"id": event["did"], EVENT: ERASE}
+    elif kind == "account":
+        yield from _account(event, context)
     elif kind == "sync":
         yield {"id": event["did"], EVENT: RESET}
 
 
-def _commit(did: str, commit: Record) -> Iterator[Record]:
+def _account(event: Record, context: Context) -> Iterator[Record]:
+    """By atproto.com/specs/account, deletions and takedowns are meant to last. Other states are pauses."""
+    account = event["account"]
+    named = {"id": event["did"], KEY: str((_event_time(event) - _EPOCH) // _MICROSECOND)}
+    if account.get("status") in ("deleted", "takendown"):
+        yield {**named, EVENT: CLOSED}
+    elif account["active"]:
+        yield {**named, EVENT: OPENED}
+    else:
+        context.tally.counts.remarks["notices of paused accounts (deactivated or suspended), which stay"] += 1
+
+
+def _event_time(event: Record) -> datetime:
+    return _EPOCH + int(event["time_us"]) * _MICROSECOND if "time_us" in event else _time(event["time"])
+
+
+def _time(text: str) -> datetime:
+    time = datetime.fromisoformat(text)
+    return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+
+
+def _created(record: Record, event: Record, context: Context) -> str:
+    """`createdAt` is whatever the author's device said. The server's clock is the one to trust."""
+    seen = _event_time(event)
+    with suppress(KeyError, TypeError, ValueError, OverflowError):
+        created = _time(record["createdAt"])
+        if created.year > _EPOCH.year and created <= seen:  # a clock that was never set says 1970, or year 1
+            return created.isoformat()
+    context.tally.counts.remarks["unreadable or future times, replaced by that of their event"] += 1
+    return seen.isoformat()
+
+
+def _commit(event: Record, context: Context) -> Iterator[Record]:
+    commit = event.get("commit", event)
     collection, record = commit["collection"], commit.get("record") or {}
-    named = {"id": did, KEY: f"{collection}/{commit['rkey']}"}
+    named = {"id": event["did"], KEY: f"{collection}/{commit['rkey']}"}
     if collection == _PROFILE:  # an update replaces the whole record, and a deletion empties it
         yield (
             extras(record, "$type")
@@ -71,10 +107,10 @@ def _commit(did: str, commit: Record) -> Iterator[Record]:
     elif collection in (_FOLLOW, _POST) and commit["operation"] == "delete":
         yield {**named, EVENT: DELETE}
     elif collection == _FOLLOW:  # a capture shows only the follows made while it ran
-        times = [record.get("createdAt")]
+        times = [_created(record, event, context)]
         yield {**named, **follow_page([record["subject"]], more=True), "follow_times": times}
     elif collection == _POST:
-        yield {**named, "posts": [{"text": record.get("text"), "time": record.get("createdAt")}]}
+        yield {**named, "posts": [{"text": record.get("text"), "time": _created(record, event, context)}]}
 
 
 PLATFORMS = (
