@@ -1,5 +1,6 @@
 """Writing result rows as CSV, JSON Lines or Parquet, chosen by the file's suffix."""
 
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import BinaryIO
 
 import polars as pl
 
+from classifier.data.control_codes import CONTROL_CODES
 from classifier.errors import ClassifierError
 from classifier.files import PathLike, replacing_file
 
@@ -44,7 +46,7 @@ def _write(frames: Iterable[pl.DataFrame], file: BinaryIO, suffix: str) -> None:
             text = _inert(frame).write_csv(
                 include_header=number == 0, separator="\t" if suffix == ".tsv" else ","
             )
-        file.write(text.encode())
+        file.write((re.sub(CONTROL_CODES, " ", text) if file.isatty() else text).encode())
     file.flush()
 
 

@@ -4,13 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from classifier.data import sensitive_words
 from classifier.errors import ClassifierError
-
-_SENSITIVE = re.compile(
-    r"ethnic|religio|health|sexual|politic|lgbt|disab|diagnos|pregnan|partisan|ideolog|depress|suicid"
-    r"|\b(races?|racial|caste|faith|muslim|jewish|christian|hindu|atheist|medical|illness|disease|hiv"
-    r"|gay|lesbian|queer|trans|transgender|orientation|party|vote|voter|voting|democrat|republican)\b"
-)
 
 
 def tidy(name: str) -> str:
@@ -35,6 +30,40 @@ def check_label(label: str) -> None:
 
 
 def is_sensitive(label: str, classes: Iterable[str] = ()) -> bool:
-    """Whether a label is named for ethnicity, religion, health, sexuality or politics."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W\d_]+", " ", " ".join([label, *classes]))
-    return _SENSITIVE.search(words.casefold()) is not None
+    """Whether a label or its classes are named for ethnicity, religion, health, sexuality or politics."""
+    name, classes = _words(label), [_words(each) for each in classes]
+    if _mentions(name, sensitive_words.SUBJECT_STEMS, sensitive_words.SUBJECT_WORDS):
+        return True
+    if _mentions(" ".join([name, *classes]), sensitive_words.MEMBER_STEMS, sensitive_words.MEMBER_WORDS):
+        return True
+    return _bare([name], sensitive_words.BARE_WORDS) or _bare(classes, sensitive_words.BARE_CLASS_WORDS)
+
+
+def _words(name: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", _unaccented(name))
+    return " ".join(re.split(r"[\s\d_!-/:-@]+", spaced.casefold())).strip()
+
+
+def _unaccented(text: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+
+
+def _any_of(entries: str) -> str:
+    return f"(?:{'|'.join(_unaccented(entries).split())})"
+
+
+def _whole(words: str) -> str:
+    return rf"\b(?:is|has|non)?{_any_of(words)}(?:e?s)?\b"
+
+
+def _mentions(text: str, stems: str, words: str) -> bool:
+    return re.search(f"{_any_of(stems)}|{_whole(words)}", text) is not None
+
+
+def _bare(names: list[str], words: str) -> bool:
+    """Whether over two thirds of the names that say anything are made of these words."""
+    telling = [
+        rest for name in names if (rest := re.sub(_whole(sensitive_words.FILLER_WORDS), "", name).strip())
+    ]
+    bare = [name for name in telling if not re.sub(_whole(words), "", name).strip()]
+    return 3 * len(bare) > 2 * len(telling)

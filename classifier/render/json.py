@@ -1,15 +1,19 @@
 """A result as one JSON object."""
 
 import os
+import re
 from typing import Any
 
 import orjson
+
+from classifier.data.control_codes import CONTROL_CODES
 
 
 def to_json(result: object) -> str:
     """Fields whose names start with an underscore are left out; NaN becomes null."""
     options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS | orjson.OPT_PASSTHROUGH_DATACLASS
-    return orjson.dumps(result, default=_simplify, option=options).decode()
+    text = orjson.dumps(result, default=_simplify, option=options).decode()
+    return re.sub(CONTROL_CODES, lambda code: f"\\u{ord(code[0]):04x}", text)
 
 
 def _simplify(value: Any) -> Any:

@@ -7,15 +7,13 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from classifier.data.control_codes import CONTROL_CODES
 from classifier.render.document import Document, Heading, Table, cell_text, numeric_columns
-
-# Escape codes and direction overrides would let a bio redraw the screen.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def plain(text: str, style: str = "") -> Text:
     """Text that a terminal shows and never obeys."""
-    return Text(_CONTROL.sub(" ", text), style=style)
+    return Text(re.sub(CONTROL_CODES, " ", text), style=style)
 
 
 def write(document: Document, console: Console) -> None:

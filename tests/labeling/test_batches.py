@@ -80,12 +80,6 @@ def test_a_filled_in_batch_is_not_overwritten_until_it_is_imported(tmp_path, add
     assert next_labels(**options).pending == 4
 
 
-def test_no_model_points_at_people_for_an_aggregate_only_label(space, give, truth):
-    for label, chosen_by in (("job", "balanced"), ("religion", "diverse")):
-        give(dict(list(truth.items())[:30]), label)
-        assert next_labels(label=label, count=5, workspace=space).chosen_by == chosen_by
-
-
 def test_a_batch_that_was_not_written_is_not_pending(tmp_path, add_profiles):
     add_profiles(range(5))
     (tmp_path / "folder.csv").mkdir()

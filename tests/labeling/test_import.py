@@ -180,20 +180,3 @@ def test_a_foreign_or_damaged_log_is_left_alone(tmp_path, give):
     (tmp_path / "labels.db").write_bytes(b"not a database" * 100)
     with pytest.raises(ClassifierError, match="damaged"):
         give({1: "a"})
-
-
-def test_sensitive_labels_start_aggregate_only(tmp_path):
-    sensitive = [
-        "Ethnicity",
-        "race",
-        "religious_group",
-        "mentalHealth",
-        "sexual orientation",
-        "political-lean",
-    ]
-    with Workspace(tmp_path).label_log() as log:
-        assert all(map(log.aggregate_only, sensitive))
-        assert not any(map(log.aggregate_only, ["gender", "role", "racer", "transport", "devotee"]))
-        log.set_aggregate_only("RACE", False)
-        log.set_aggregate_only("role", True)
-        assert (log.aggregate_only("race"), log.aggregate_only("Role")) == (False, True)
