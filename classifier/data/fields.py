@@ -54,40 +54,41 @@ def names_in(fields: pl.Series) -> list[str]:
 
 def merge_fields(records: pl.DataFrame) -> pl.DataFrame:
     """`id` and `fields`, one row an id. A value that several files gave belongs to none of them."""
-    source, place = pl.col("source"), pl.col("place")
+    source, place = pl.col("source").fill_null(0), pl.col("place")
+    entries = _entries(records).with_row_index("place")
     distinct = (
-        _entries(records)
-        .with_row_index("place")
-        .group_by("id", "key", "value")
-        .agg(
-            pl.col("name").first(),
-            first=place.min(),
-            last=place.max(),
-            source=pl.when((source.min() == source.max()) & (source.null_count() == 0)).then(source.min()),
-        )
+        entries.select("place", "value", "source", field=place.min().over("person", "key"))
+        .group_by("field", "value")
+        .agg(first=place.min(), last=place.max(), alone=source.min() == source.max())
+        .sort("field", "last")
     )
-    return _packed(distinct.sort(pl.col("first").min().over("id", "key"), "last"))
+    return _packed(entries[distinct["first"]].with_columns(pl.when(distinct["alone"]).then("source")))
 
 
 def without_corrected(profiles: pl.DataFrame, later: pl.DataFrame) -> pl.DataFrame:
     """`profiles` without the values that a file gave them before, where it gives others in `later`."""
-    changed = later.join(profiles, on=["id", "fields"], how="anti")["id"]
+    if not _sources(later).is_in(_sources(profiles).implode()).any():
+        return profiles
+    digests = [rows.select("id", pl.col("fields").hash()) for rows in (later, profiles)]
+    changed = digests[0].join(digests[1], on=["id", "fields"], how="anti")["id"]
     old, new = (_entries(rows.filter(pl.col("id").is_in(changed.implode()))) for rows in (profiles, later))
     same_field = ["id", "key", "source"]
     corrected = old.join(new, on=same_field, how="semi").join(new, on=[*same_field, "value"], how="anti")
-    if corrected.is_empty():
-        return profiles
     kept = _packed(old.join(corrected, on=["id", "key", "value"], how="anti", maintain_order="left"))
     fields = corrected.select("id").unique().join(kept, on="id", how="left")
     return profiles.update(fields, on="id", include_nulls=True, maintain_order="left")
 
 
+def _sources(records: pl.DataFrame) -> pl.Series:
+    return records["fields"].explode(empty_as_null=False).struct["source"].unique().drop_nulls()
+
+
 def _entries(records: pl.DataFrame) -> pl.DataFrame:
-    entries = records.select("id", "fields").explode("fields", empty_as_null=False, keep_nulls=False)
-    keys = {name: field_key(name) for name in names_in(records["fields"])}
-    return entries.unnest("fields").with_columns(
-        key=pl.col("name").replace_strict(keys, return_dtype=pl.String)
-    )
+    """One row a value. `person` and `key` are numbers for its id and field, which group faster than text."""
+    numbered = records.select("id", "fields", person=pl.col("id").rank("dense"))
+    entries = numbered.explode("fields", empty_as_null=False, keep_nulls=False).unnest("fields")
+    keys = {name: hash(field_key(name)) for name in entries["name"].unique()}
+    return entries.with_columns(key=pl.col("name").replace_strict(keys, return_dtype=pl.Int64))
 
 
 def _packed(entries: pl.DataFrame) -> pl.DataFrame:

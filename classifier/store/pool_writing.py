@@ -10,7 +10,7 @@ import polars as pl
 
 from classifier.data.fields import without_corrected
 from classifier.data.merging import merge_records
-from classifier.data.schema import PROFILE
+from classifier.data.schema import PROFILE, conform
 from classifier.data.spill import BIN, Spill
 from classifier.kernels import in_threads
 from classifier.store.parts import Manifest, Part, read_part, sweep, write_manifest, write_part
@@ -94,21 +94,35 @@ class PoolWriter:
     def _updated(self, later: pl.DataFrame, profiles: pl.DataFrame) -> pl.DataFrame:
         """Profiles that an earlier command stored, with what this one read about them."""
         standing = without_corrected(profiles, later)
-        self.corrected += int(standing["fields"].ne_missing(profiles["fields"]).sum())
+        self.corrected += int(_differs(standing["fields"], profiles["fields"]).sum())
         updated = _merged(standing, later)
         if updated.hash_rows().equals(profiles.hash_rows()):
             return profiles
-        dropped = profiles["follows"].list.set_difference(updated["follows"])
+        changed = _differs(profiles["follows"], updated["follows"])
+        dropped = profiles["follows"].filter(changed).list.set_difference(updated["follows"].filter(changed))
         self.shortened += int((dropped.list.len() > 0).sum())
         self._same_content &= _content(updated).equals(_content(profiles))
         return updated
 
 
 def _merged(firsts: pl.DataFrame, later: pl.DataFrame) -> pl.DataFrame:
+    """The fields go apart: they name their file, so they differ even where all else is a mere repeat."""
     rows = pl.concat([firsts, later])
+    fields, rest = (
+        merge_records(_news(conform(part))) for part in (rows.select("id", "fields"), rows.drop("fields"))
+    )
+    return rest.with_columns(fields["fields"])
+
+
+def _news(rows: pl.DataFrame) -> pl.DataFrame:
     digests = rows.select("id", digest=rows.hash_rows())
-    news = digests.select(pl.col("digest").ne_missing(pl.col("digest").shift().over("id"))).to_series()
-    return merge_records(rows.filter(news))
+    return rows.filter(
+        digests.select(pl.col("digest").ne_missing(pl.col("digest").shift().over("id"))).to_series()
+    )
+
+
+def _differs(one: pl.Series, other: pl.Series) -> pl.Series:
+    return one.hash() != other.hash()  # many times faster than comparing lists
 
 
 def _content(profiles: pl.DataFrame) -> pl.Series:
