@@ -13,6 +13,8 @@ from classifier.store.pool import Pool
 from classifier.store.pool_writing import PoolWriter
 from classifier.store.workspace import Workspace
 
+_UNFINISHED_OUTPUTS = f".partial-{'[0-9a-f]' * 8}-*"  # hidden files that a killed command leaves
+
 
 @dataclass
 class Erasure:
@@ -57,6 +59,10 @@ def erase(space: Workspace, writer: PoolWriter, ids: pl.Series, erased_before: i
     tidy_models(space)
     if model_folders(space):
         _from_models(space, pool, ids, erased_before + len(ids), erasure)
+    if erasure.found:
+        for unfinished in space.root.glob(_UNFINISHED_OUTPUTS):
+            if unfinished.is_file():
+                unfinished.unlink()
     return erasure
 
 

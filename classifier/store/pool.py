@@ -101,12 +101,13 @@ class Pool:
         key = field_key(name)
         spellings = [spelling for spelling in self._spellings if field_key(spelling) == key]
         built_in = [values for names, values in _BUILT_IN.values() if key in names]
-        if built_in and not spellings:
+        if spellings:
+            values = field_values(spellings)
+        elif built_in:
             values = built_in[0].cast(pl.List(pl.String)).list.drop_nulls().fill_null([])
         else:
-            values = field_values(spellings)
-        columns = values.meta.root_names()
-        frames = chain([PROFILE.to_frame()], self.chunks(columns))
+            values = pl.lit([], pl.List(pl.String))
+        frames = chain([PROFILE.to_frame()], self.chunks(values.meta.root_names()))
         listed = pl.concat(frame.select("id", values=values) for frame in frames)
         return listed.select("id", pl.col("values").list.last().alias("value"), "values")
 

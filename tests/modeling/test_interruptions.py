@@ -1,16 +1,18 @@
 """Writers that are killed, run out of disk or meet each other leave a workspace that opens whole."""
 
-import random
 import resource
 import shutil
 import subprocess
 import sys
-import time
+from itertools import count
+from pathlib import Path
 
 import pytest
 
 import classifier
+from classifier.store.workspace import Workspace
 
+KILLER, KILLED = Path(__file__).with_name("killed_at_step.py"), 137
 WRITERS = {
     "train": "train --label role",
     "topics": "topics --view bio --topics 7",
@@ -40,18 +42,49 @@ def assert_whole(workspace, people, scores):
     assert classifier.topics(view="bio", workspace=workspace).views["bio"].topics
 
 
+def killed_copies(words, workspace):
+    """For each rename, removal and commit of the command, a copy of the workspace killed just before it."""
+    for step in count(1):
+        copy = shutil.copytree(workspace, workspace.with_name(f"{workspace.name}-{step}"))
+        done = subprocess.run([sys.executable, KILLER, str(step), *words], cwd=copy, capture_output=True)
+        if done.returncode != KILLED:
+            assert done.returncode == 0 and step > 1, done.stderr
+            return
+        yield copy
+
+
 @pytest.mark.parametrize("name", WRITERS)
-def test_a_kill_at_any_moment(name, trained, workspace, people, scores):
-    rehearsal = shutil.copytree(workspace, workspace.with_name(f"rehearsal-{name}"))
-    began = time.monotonic()
-    with start(name, rehearsal) as run:
-        assert run.wait() == 0
-    length, chance = time.monotonic() - began, random.Random(0)
-    for _ in range(3):
-        with start(name, workspace) as run:
-            time.sleep(length * chance.uniform(0.5, 1))
-            run.kill()
-        assert_whole(workspace, people, scores)
+def test_a_kill_before_each_write(name, workspace, people, scores):
+    for killed in killed_copies(WRITERS[name].split(), workspace):
+        assert_whole(killed, people, scores)
+
+
+def test_a_killed_ingest_leaves_the_old_pool_or_the_new(workspace, people):
+    old = Workspace(workspace).pool().scan().collect()
+    people.select("id", bio="name").write_csv(workspace / "later.csv")
+    pools = [Workspace(killed).pool() for killed in killed_copies(["ingest", "later.csv"], workspace)]
+    classifier.ingest(workspace / "later.csv", workspace=workspace)
+    new = Workspace(workspace).pool().scan().collect()
+    states = [(pool.scan().collect().equals(old), pool.scan().collect().equals(new)) for pool in pools]
+    assert set(states) == {(True, False), (False, True)}
+
+
+def test_a_killed_forget_ends_the_same_when_run_again(workspace, people):
+    def kept(folder):
+        models = {file.name: file.read_bytes() for file in folder.glob("models/*/*")}
+        stores = [folder / "labels.db", *folder.glob(".classifier/**/*"), *folder.glob("models/**/*")]
+        traces = [
+            file for file in stores if file.is_file() and person["handle"].encode() in file.read_bytes()
+        ]
+        state = classifier.status(workspace=folder)
+        return models, traces, state.profiles, state.forgotten, state.labels[0].labeled
+
+    person = people[:400].drop_nulls().row(0, named=True)
+    copies = list(killed_copies(["forget", person["id"]], workspace))
+    for folder in (workspace, *copies):
+        classifier.forget(person["id"], workspace=folder)
+        assert kept(folder) == (kept(workspace)[0], [], 1499, 1, 399)
+    assert len(copies) >= 7
 
 
 @pytest.mark.parametrize("name", WRITERS)

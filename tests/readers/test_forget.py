@@ -42,6 +42,7 @@ def test_a_compliance_file_erases_and_keeps_out(cli, formats, people, save, tmp_
     )
     save("space/.classifier/derived/cache/words", zuri["bio"])
     save("space/.classifier/pool/left-by-a-kill.arrow", zuri["bio"])
+    save("space/.partial-0123abcd-batch.csv", zuri["bio"])
     secrets = (zuri["x_id"], zuri["bio"], zuri["name"], zuri["handle"], *zuri["posts"], people["D"]["x_id"])
     assert len(holders(space, *secrets)) >= 5
 

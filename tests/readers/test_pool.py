@@ -1,4 +1,4 @@
-"""Ingesting into the pool, reading it back, and surviving kills, full disks and other writers."""
+"""Ingesting into the pool, reading it back, and surviving full disks and other writers."""
 
 import gzip
 import os
@@ -6,7 +6,6 @@ import random
 import resource
 import subprocess
 import sys
-import time
 
 import polars as pl
 import pytest
@@ -175,38 +174,6 @@ def state(folder):
     """Reads every part."""
     rows = pl.concat(Workspace(folder).pool().chunks())
     return len(rows), rows["name"].count(), status(workspace=folder).labels[0].labeled
-
-
-def kill_while_writing(words, folder, delay):
-    """The delay runs from the first change under .classifier, since most of a short run is imports."""
-    before = set(folder.glob(".classifier/**/*"))
-    process = subprocess.Popen(
-        [*COMMAND, *words], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    while process.poll() is None and set(folder.glob(".classifier/**/*")) == before:
-        time.sleep(0.001)
-    time.sleep(delay)
-    process.kill()
-    return process.wait()
-
-
-def test_a_killed_writer_leaves_the_old_pool_or_the_new(busy, tmp_path, cli):
-    rng = random.Random(3)
-    codes = []
-    for delay in (0, *sorted(rng.uniform(0, 0.25) for _ in range(3))):
-        codes.append(kill_while_writing(["ingest", busy], tmp_path, delay))
-        assert state(tmp_path) in [(100, 0, 2), (60_000, 59_950, 2)]
-    assert codes[0] != 0
-    cli("ingest", busy)
-    for delay in (0, *sorted(rng.uniform(0, 0.1) for _ in range(2))):
-        kill_while_writing(["forget", "70", "59000"], tmp_path, delay)
-        assert state(tmp_path) in [(60_000, 59_950, 2), (59_998, 59_948, 2)]
-    cli("forget", "70", "59000")
-    assert state(tmp_path) == (59_998, 59_948, 2)
-    assert (
-        len(list((tmp_path / ".classifier/pool").iterdir()))
-        == len(Workspace(tmp_path).pool().manifest.parts) + 1
-    )
 
 
 @pytest.mark.parametrize(("words", "room"), [(["ingest", "new.jsonl"], 100_000), (["forget", "7"], 20_000)])
