@@ -52,9 +52,8 @@ def _listed(path: PathLike, *, any_table: bool) -> Request:
         deletions = table.filter(action="delete")
         ids = exact_ids(deletions["id"], deletions[LINE], path).drop_nulls()
         return Request(ids.to_list(), str(path), compliance=True)
-    if (
-        table.width > 2 and not any_table
-    ):  # a dump or a label file, named by a slip, would erase everyone in it
+    # A dump or a label file, named by a slip, would erase everyone in it.
+    if table.width > 2 and not any_table:
         raise ClassifierError(
             f"{path} is neither an X compliance file nor a plain list of ids.",
             f"To erase everyone in it, give --ids {path}.",
@@ -85,9 +84,8 @@ def _owners(pool: Pool, handles: set[str]) -> defaultdict[str, set[str]]:
     """The ids of the profiles that have each handle."""
     owners = defaultdict(set)
     for chunk in pool.chunks(["handle"]) if handles else ():
-        for id_, handle in (
-            chunk.select("id", _folded("handle")).filter(pl.col("handle").is_in(handles)).rows()
-        ):
+        theirs = chunk.select("id", _folded("handle")).filter(pl.col("handle").is_in(handles))
+        for id_, handle in theirs.rows():
             owners[handle].add(id_)
     return owners
 
@@ -97,9 +95,8 @@ def _spellings(pool: Pool, handles: set[str]) -> defaultdict[str, set[str]]:
     spellings = defaultdict(set)
     for chunk in pool.chunks(["follows"]) if handles else ():
         ids = pl.concat([chunk["id"], chunk["follows"].explode(empty_as_null=False)]).to_frame("id")
-        for id_, handle in (
-            ids.with_columns(handle=_folded("id")).filter(pl.col("handle").is_in(handles)).rows()
-        ):
+        theirs = ids.with_columns(handle=_folded("id")).filter(pl.col("handle").is_in(handles))
+        for id_, handle in theirs.rows():
             spellings[handle].add(id_)
     return spellings
 

@@ -29,6 +29,8 @@ def test_a_table_of_one_follow_a_row_adds_up(save, tmp_path):
     ingest(save("a.jsonl", [{"id": 1, "follows": [9]}]), workspace=tmp_path)
     ingest(save("b.csv", "id,follows\n1,2\n5,2\n1,3\n"), workspace=tmp_path)
     assert stored(tmp_path) == (["9", "2", "3"],)
+    ingest(save("unended.csv", "id,follows\n1,2\n5,2\n1,3"), workspace=tmp_path / "other")
+    assert stored(tmp_path / "other") == (["2", "3"],)
 
 
 def test_score_sees_the_later_list(cli, save, formats):

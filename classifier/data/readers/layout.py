@@ -19,7 +19,7 @@ from classifier.data.schema import FIELDS, PROFILE, profile_columns
 from classifier.errors import ClassifierError
 
 _NO = r"(?i)^\s*(false|f|no|n|0|na|nan|none|null|)\s*$"
-_FEW_ROWS = 100  # among more, someone would follow several accounts
+_FEW_ROWS = 100  # in a longer table of whole lists, many would have several follows
 _YES = r"(?i)^\s*(true|t|yes|y|1)\s*$"
 _COUNT = r"(?i)^\s*([0-9]{1,7}(\.0)?|[0-9.,]+ ?[km]|true|false|)\s*$"
 
@@ -38,7 +38,7 @@ class Layout:
         self._clock = Clock(tally.options.date_order)
         self._holds_counts: dict[str, bool] = {}
         self._id_role = ""
-        self._one_follow_a_row: bool | None = None
+        self._first_follows = pl.DataFrame(schema={"id": pl.String, "single": pl.Boolean})
         self.seen: set[str] = set()
         self.one_post_a_row = False
 
@@ -175,16 +175,24 @@ class Layout:
         if cells.flat(follows).has_nulls():
             kept = follows.list.eval(pl.element().is_not_null().arg_true())
             made = {role: lists.list.gather(kept, null_on_oob=True) for role, lists in made.items()}
-        if self._one_follow_a_row is None:
-            self._one_follow_a_row = _are_edges(ids, chosen["follows"][0], follows)
+        are_edges = self._holds_edges(ids, chosen["follows"][0], follows)
         for role in FOLLOW_MARKS:
-            marked = pl.repeat(
-                role == "follows_additive" and self._one_follow_a_row, len(follows), eager=True
-            )
+            marked = pl.repeat(role == "follows_additive" and are_edges, len(follows), eager=True)
             for column in chosen[role][:1]:
                 marked = strings(column).str.contains(_YES).fill_null(False)
             made[role] = marked.set(follows.is_null(), None)
         return made
+
+    def _holds_edges(self, ids: pl.Series, column: pl.Series, follows: pl.Series) -> bool:
+        """Whether the table has one follow a row. As whole lists, each row would replace the one before."""
+        if column.dtype.is_nested():
+            return False
+        if len(self._first_follows) <= _FEW_ROWS:
+            single = (follows.list.len() == 1) & ~strings(column).str.contains("[", literal=True)
+            known = pl.DataFrame({"id": ids, "single": single}).drop_nulls()
+            self._first_follows = pl.concat([self._first_follows, known])
+        ids, single = self._first_follows
+        return single.sum() > 0.9 * len(single) and (len(ids) > _FEW_ROWS or ids.is_duplicated().any())
 
     def _fields(self, extras: list[pl.Series], nested: list[pl.Series]) -> dict[str, pl.Series]:
         """A column called `fields` holds further fields: as the pool does, or as JSON objects."""
@@ -201,17 +209,6 @@ class Layout:
         return {"fields": pl.select(pl.when(fields.list.len() > 0).then(fields)).to_series()}
 
 
-def _are_edges(ids: pl.Series, column: pl.Series, follows: pl.Series) -> bool:
-    """Whether a table has one follow a row. Read as whole lists, each row would replace the one before."""
-    if (
-        column.dtype.is_nested()
-        or (follows.list.len() > 1).any()
-        or strings(column).str.contains(r"\[").any()
-    ):
-        return False
-    return len(ids) > _FEW_ROWS or ids.is_duplicated().any()
-
-
 def _first(columns: list[pl.Series]) -> pl.Series:
     return columns[0] if len(columns) == 1 else pl.select(pl.coalesce(columns)).to_series()
 
@@ -224,15 +221,12 @@ def _object_fields(objects: pl.Series, source: int | None) -> pl.Series:
         except (ValueError, TypeError, KeyError):
             pairs = [("fields", text)]
         texts = ((str(name), _as_text(value)) for name, value in pairs if value is not None)
-        return dump(
-            [{"name": name, "value": text, "source": source} for name, text in texts if text]
-        ).decode()
+        filled = [{"name": name, "value": text, "source": source} for name, text in texts if text]
+        return dump(filled).decode()
 
     distinct = objects.drop_nulls().unique()
-    listed = objects.replace_strict(
-        distinct, pl.Series(map(entries, distinct), dtype=pl.String), default=None
-    )
-    return listed.str.json_decode(FIELDS)
+    listed = pl.Series(map(entries, distinct), dtype=pl.String)
+    return objects.replace_strict(distinct, listed, default=None).str.json_decode(FIELDS)
 
 
 def _as_text(value: object) -> str:

@@ -75,7 +75,7 @@ def _account(event: Record, context: Context) -> Iterator[Record]:
 
 
 def _event_time(event: Record) -> datetime:
-    return _EPOCH + int(event["time_us"]) * _MICROSECOND if "time_us" in event else _time(event["time"])
+    return _EPOCH + float(event["time_us"]) * _MICROSECOND if "time_us" in event else _time(event["time"])
 
 
 def _time(text: str) -> datetime:
