@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -113,7 +113,7 @@ def part_path(folder: Path, part: Part) -> Path:
     path = folder / part.name
     if path.exists() and path.stat().st_size == part.size:
         return path
-    if part in read_manifest(folder).parts:
+    if part.name in (listed.name for listed in read_manifest(folder).parts):
         raise damaged(path)
     raise ClassifierError("Another command changed the pool while this one read it.", "Run it again.")
 
@@ -144,6 +144,13 @@ def read_part(
             return pl.DataFrame(table if rows is None else table.take(rows.to_arrow())).select(wanted)
     except pa.ArrowException as error:
         raise damaged(path) from error
+
+
+def field_names_of(folder: Path, part: Part) -> Sequence[str]:
+    if part.format > 1:
+        return part.fields
+    objects = read_part(folder, replace(part, format=FORMAT), ["fields"])["fields"]  # as stored: JSON text
+    return sorted({name for text in objects.drop_nulls().unique() for name in orjson.loads(text)})
 
 
 def _stored_column(part: Part, name: str) -> pl.Expr:

@@ -9,12 +9,12 @@ from typing import Any
 
 import polars as pl
 
-from classifier.data.fields import field_key, field_values, names_in, source_key
+from classifier.data.fields import field_key, field_values, source_key
 from classifier.data.readers.names import ALIASES
 from classifier.data.schema import PROFILE, profile_columns
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
-from classifier.store.parts import read_manifest, read_part, scan_part
+from classifier.store.parts import field_names_of, read_manifest, read_part, scan_part
 
 Columns = Collection[str] | None
 
@@ -125,10 +125,7 @@ class Pool:
 
     @cached_property
     def _spellings(self) -> list[str]:
-        names = (
-            names_in(read_part(self.folder, part, ["fields"])["fields"]) if part.format == 1 else part.fields
-            for part in self.manifest.parts
-        )
+        names = (field_names_of(self.folder, part) for part in self.manifest.parts)
         return list(dict.fromkeys(chain.from_iterable(names)))
 
     def _has(self, built_in: str) -> bool:
