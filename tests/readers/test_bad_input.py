@@ -113,7 +113,7 @@ def test_a_workbook_that_unpacks_too_far_is_refused(read, tmp_path, monkeypatch)
     monkeypatch.setattr(limits, "WORKBOOK_BYTES", 1 << 20)
     with zipfile.ZipFile(tmp_path / "p.xlsx", "w", zipfile.ZIP_DEFLATED) as book:
         book.writestr("xl/sharedStrings.xml", b" " * (2 << 20))
-    with pytest.raises(ClassifierError, match="limit of 1 MB"):
+    with pytest.raises(ClassifierError, match="more than the limit"):
         read(tmp_path / "p.xlsx")
 
 

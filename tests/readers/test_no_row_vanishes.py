@@ -3,7 +3,7 @@
 import pytest
 import xlsxwriter
 
-from classifier.data.readers.tables import read_table
+from classifier.data.readers.tables import read_table, read_values
 
 PASSED_OVER = "comments, repeated headers and rows of totals passed over"
 
@@ -42,3 +42,16 @@ def test_a_label_file_loses_no_answer_and_says_what_it_passed_over(cli, save):
     labels = save("l.csv", "name,id,kind\n# 1 Dad,1,person\n# checked twice\nAcme,2,brand\n")
     assert read_table(labels)["id"].to_list() == ["1", "2"]
     assert "passed over: 1" in " ".join(cli("labels", "import", labels, "--label", "kind").err.split())
+
+
+def test_an_edge_may_start_with_a_name_that_looks_like_a_comment(read, save):
+    rows = read((), edges=[save("e.csv", "# May\nname,source,target\n# 1 Dad,1,2\n# a note\n%x,3,4\n")])
+    assert ([row["id"] for row in rows], read.counts.remarks) == (["1", "3"], {PASSED_OVER: 1})
+
+
+def test_a_table_may_start_far_down(read, save):
+    assert [row["id"] for row in read(save("p.csv", "\n" * 150 + "id,bio\n1,a\n"))] == ["1"]
+
+
+def test_a_lone_row_is_no_total(save):
+    assert read_values(save("tags.csv", "tag\ntotal\n")) == ["total"]

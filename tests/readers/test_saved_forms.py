@@ -14,7 +14,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from classifier.data.readers import read_profiles, sources
+from classifier.data.readers import decompression, read_profiles
 from classifier.data.readers.tables import LINE, read_table, read_values
 from classifier.errors import ClassifierError
 
@@ -107,7 +107,7 @@ def two_members(data):
 
 PACKERS = {
     "gz": two_members,
-    "zst": lambda data: sources.zstd().compress(data),
+    "zst": lambda data: decompression.zstd.compress(data),
     "bz2": bz2.compress,
     "xz": lzma.compress,
     "zip": zipped,

@@ -7,16 +7,19 @@ import polars as pl
 
 from classifier.data.readers import limits
 from classifier.data.readers.names import Names, usable
-from classifier.data.readers.records import record_frames
+from classifier.data.readers.records import DECODER, dump, record_frames
+from classifier.data.readers.sources import Source
 from classifier.data.readers.tally import LINE, Tally
 from classifier.errors import ClassifierError
 
-Choose = Callable[[list[str]], list[str]]
+ChooseColumns = Callable[[list[str]], list[str]]
 _FIRST_ROWS = 256
-_MAX_ROWS = 50_000
+_MAX_ROWS = 50_000  # in case later rows are much longer than the first
 
 
-def parquet_frames(file: IO[bytes], choose: Choose, size: int, source: object) -> Iterator[pl.DataFrame]:
+def parquet_frames(
+    file: IO[bytes], choose: ChooseColumns, size: int, source: Source
+) -> Iterator[pl.DataFrame]:
     """About `size` bytes at a time, however large the file's row groups are. LINE is the row's number."""
     import pyarrow as pa
     from pyarrow.parquet import ParquetFile
@@ -27,23 +30,17 @@ def parquet_frames(file: IO[bytes], choose: Choose, size: int, source: object) -
         if len(names) > limits.COLUMNS:
             raise ClassifierError(f"{source}: {limits.TOO_WIDE}.")
         columns = choose([name for name in names if not name.startswith("__index_level_")]) or names
-        line, batches, held = 1, [], 0
         sample = next(parquet.iter_batches(_FIRST_ROWS, columns=columns, use_threads=False), None)
         if sample is None:
-            yield _numbered(pl.DataFrame(parquet.schema_arrow.empty_table().select(columns)), line)
+            yield _numbered(pl.DataFrame(parquet.schema_arrow.empty_table().select(columns)), 1)
             return
-        # Batches are a fraction of `size`, in case later rows are much longer than the first.
-        rows = min(max(size * len(sample) // (4 * sample.nbytes + 1), 1), _MAX_ROWS)
+        rows = min(max(size * len(sample) // (sample.nbytes + 1), 1), _MAX_ROWS)
+        line = 1
         for batch in parquet.iter_batches(rows, columns=columns, use_threads=False):
             batch.validate(full=True)
-            batches.append(pl.DataFrame(batch))
-            held += batch.nbytes
-            if held >= size:
-                frame = _numbered(pl.concat(batches), line)
-                line, batches, held = line + len(frame), [], 0
-                yield frame
-        if batches:
-            yield _numbered(pl.concat(batches), line)
+            source.position = max(source.position, min(file.tell(), source.size))
+            yield _numbered(pl.DataFrame(batch), line)
+            line += len(batch)
     except (pa.ArrowException, OSError, ValueError, pl.exceptions.PolarsError) as error:
         raise ClassifierError(
             f"{source} is a damaged or unfinished Parquet file.", "Write or copy it again."
@@ -62,22 +59,12 @@ def memory_frames(
             frame = pl.from_pandas(frame)
         except (TypeError, ValueError, OverflowError):  # a column of mixed Python objects
             records = frame.astype(object).where(frame.notna(), None).to_dict("records")
-            yield from record_frames(enumerate(map(_exact, records), 1), names, source, tally)
+            as_json = (DECODER.decode(dump(record).decode()) for record in records)
+            yield from record_frames(enumerate(as_json, 1), names, source, tally)
             return
     rows = max(size * len(frame) // (int(frame.estimated_size()) + 1), 1)
     for start in range(0, max(len(frame), 1), rows):
         yield _numbered(frame.slice(start, rows), start + 1)
-
-
-def _exact(value: Any) -> Any:
-    """With big floats as text, so that they can be refused as ids."""
-    if isinstance(value, dict):
-        return {key: _exact(item) for key, item in value.items()}
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, list | tuple | set):
-        return [_exact(item) for item in value]
-    return repr(value) if isinstance(value, float) and abs(value) >= 1e15 else value
 
 
 def _numbered(frame: pl.DataFrame, line: int) -> pl.DataFrame:

@@ -2,22 +2,30 @@
 
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import chain
 from typing import IO, Literal
 
-from classifier.data.readers.records import Numbered, document_records, line_records
-from classifier.data.readers.sources import BrokenArchiveError, Source
+import polars as pl
+
+from classifier.data.readers.columnar import ChooseColumns, parquet_frames
+from classifier.data.readers.delimited import delimited_frames
+from classifier.data.readers.headers import HeaderFinder
+from classifier.data.readers.lines import LineBatch, line_batches
+from classifier.data.readers.names import Names
+from classifier.data.readers.records import Numbered, document_records, line_records, record_frames, unwrapped
+from classifier.data.readers.sources import Source
 from classifier.data.readers.tally import Tally
-from classifier.data.readers.text import Block, line_blocks, utf8_pieces
+from classifier.data.readers.text import utf8_pieces
+from classifier.data.readers.workbooks import workbook_frames
 from classifier.errors import ClassifierError
 
 Kind = Literal["JSON Lines", "JSON", "CSV", "Parquet", "workbook"]
+Reshape = Callable[[Iterator[Numbered]], Iterator[Numbered]]
 
 BLOCK_BYTES = 6 << 20
-_HEAD_BYTES = 1 << 20
+_HEAD_BYTES = 1 << 20  # tells a file's kind, and is all that a look reads
 _BINARY: dict[bytes, Kind] = {b"PAR1": "Parquet", b"PK\x03\x04": "workbook"}
 _UNREAD = {
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Excel file",
@@ -30,58 +38,67 @@ _UNREAD = {
 }
 
 
-@dataclass
 class Container:
-    kind: Kind
-    source: Source
-    tally: Tally
-    pieces: Iterator[bytes]  # UTF-8, unless the kind is binary
-    block_bytes: int
+    """A source that has been opened. It can be read once, in one of these ways."""
 
-    def blocks(self) -> Iterator[Block]:
-        return line_blocks(self.pieces, self.block_bytes, self.source, self.tally)
+    def __init__(self, source: Source, tally: Tally, looking: bool = False) -> None:
+        self.source, self.tally = source, tally
+        self._size = _HEAD_BYTES if looking and not source.is_pipe else BLOCK_BYTES
+        self.pieces: Iterator[bytes] = source.pieces(self._size, looking)  # UTF-8 if it is text
+        head = self._head()
+        for magic, kind in _UNREAD.items():
+            if re.match(magic, head):
+                raise ClassifierError(
+                    f"{source} is {kind}, which cannot be read.",
+                    "Unpack it, or save it as CSV, JSON Lines, Parquet or .xlsx.",
+                )
+        if head[:4] not in _BINARY:
+            self.pieces = utf8_pieces(self.pieces, source, tally)
+        self.kind = _BINARY.get(head[:4]) or _text_kind(self._head())
 
-    def records(self, blocks: Iterator[Block] | None = None) -> Iterator[Numbered]:
+    def batches(self) -> Iterator[LineBatch]:
+        return line_batches(self.pieces, self._size // 2, self.source, self.tally)
+
+    def records(self) -> Iterator[Numbered]:
         if self.kind == "JSON":
             return document_records(self.pieces, self.source, self.tally)
-        return line_records(blocks or self.blocks(), self.source, self.tally)
+        return line_records(self.batches(), self.source, self.tally)
+
+    def tables(
+        self, find: HeaderFinder, as_objects: Reshape = unwrapped, choose: ChooseColumns = list
+    ) -> Iterator[pl.DataFrame]:
+        """The rows of any kind of file. `as_objects` is for JSON, and `choose` for Parquet."""
+        if self.kind == "CSV":
+            yield from delimited_frames(self.batches(), find, self.source, self.tally)
+        elif self.kind == "workbook":
+            with self._seekable() as file:
+                yield from workbook_frames(file, find, self.source, self.tally)
+        elif self.kind == "Parquet":
+            with self._seekable() as file:
+                yield from parquet_frames(file, choose, self._size, self.source)
+        else:
+            yield from record_frames(as_objects(self.records()), Names({}), self.source, self.tally)
+
+    def _head(self) -> bytes:
+        first = next(self.pieces)
+        self.pieces = chain([first], self.pieces)
+        return first[:_HEAD_BYTES]
 
     @contextmanager
-    def seekable(self) -> Iterator[IO[bytes]]:
+    def _seekable(self) -> Iterator[IO[bytes]]:
         """The file itself if it can be read in place, or else a copy of its contents that has no name."""
         if not self.source.is_pipe and not self.source.member:
-            with self.source.open() as file:
+            with self.source.path.open("rb") as file:
                 if file.read(4) in _BINARY:
                     yield file
                     return
         with tempfile.TemporaryFile() as copy:
-            try:
-                copy.writelines(self.pieces)
-            except BrokenArchiveError as error:
-                raise ClassifierError(f"{self.source} is cut short or damaged.", "Copy it again.") from error
+            copy.writelines(self.pieces)
             yield copy
 
 
-def open_container(source: Source, tally: Tally, looking: bool = False) -> Container:
-    pieces = _large(source.pieces(looking))
-    size = _HEAD_BYTES // 2 if looking else BLOCK_BYTES
-    head, pieces = _peek(pieces)
-    if head[:4] in _BINARY:
-        return Container(_BINARY[head[:4]], source, tally, pieces, size)
-    for magic, kind in _UNREAD.items():
-        if re.match(magic, head):
-            raise ClassifierError(
-                f"{source} is {kind}, which cannot be read.",
-                "Unpack it, or save it as CSV, JSON Lines, Parquet or .xlsx.",
-            )
-    head, pieces = _peek(utf8_pieces(pieces, source, tally))
-    return Container(_text_kind(head), source, tally, pieces, size)
-
-
 def _text_kind(head: bytes) -> Kind:
-    start = re.sub(
-        rb"\A(\s*(#|//|```).*\n){1,20}", b"", head
-    ).lstrip()  # a note above says nothing of the kind
+    start = re.sub(rb"\A(\s*(#|//|```).*\n){1,20}", b"", head).lstrip()  # without any notes above
     if re.match(rb"\[\s*([\[\]{\"0-9]|$)", start) and not re.match(rb"\[[0-9][^\]\n]*\][^\s]", start):
         return "JSON"
     lines = start.split(b"\n", 20)[:20]
@@ -89,26 +106,3 @@ def _text_kind(head: bytes) -> Kind:
     if not start.startswith(b"{"):  # a dump may begin with a log message or the end of a cut line
         return "JSON Lines" if 2 * whole >= len([line for line in lines if line.strip()]) and whole else "CSV"
     return "JSON Lines" if whole or len(lines) == 1 else "JSON"
-
-
-def _large(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    """Telling a file's kind and encoding takes a large piece that does not end inside a character."""
-    held: list[bytes] = []
-    size = 0
-    try:
-        for piece in pieces:
-            held.append(piece)
-            size += len(piece)
-            if size >= _HEAD_BYTES:
-                end = piece.rfind(b"\n") + 1 or len(piece)
-                yield b"".join([*held[:-1], memoryview(piece)[:end]])
-                held, size = [piece[end:]], len(piece) - end
-    except BrokenArchiveError:
-        yield b"".join(held)
-        raise
-    yield b"".join(held)
-
-
-def _peek(pieces: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
-    head = next(pieces)
-    return head, chain([head], pieces)

@@ -1,16 +1,18 @@
 """One file or frame of profiles, whatever its format, as batches of profile records."""
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 
-from classifier.data.readers.columnar import memory_frames, parquet_frames
-from classifier.data.readers.containers import BLOCK_BYTES, Container, open_container
-from classifier.data.readers.delimited import delimited_frames
+from classifier.data.readers.columnar import memory_frames
+from classifier.data.readers.containers import BLOCK_BYTES, Container
+from classifier.data.readers.headers import find_header
 from classifier.data.readers.json_lines import json_line_frames
 from classifier.data.readers.layout import Layout
+from classifier.data.readers.lines import LineBatch
 from classifier.data.readers.names import Names
 from classifier.data.readers.options import ReadOptions
 from classifier.data.readers.platforms import own_records, recognise
@@ -19,9 +21,8 @@ from classifier.data.readers.records import Numbered, line_records, record_frame
 from classifier.data.readers.sources import Source
 from classifier.data.readers.staging import DETAIL, EVENT, KEY
 from classifier.data.readers.tally import LINE, Tally
-from classifier.data.readers.text import Block
-from classifier.data.readers.workbooks import workbook_frames
 
+Item = TypeVar("Item")
 _SAMPLED_RECORDS = 20
 
 
@@ -63,58 +64,37 @@ class Dump:
 
     def _tables(self) -> Iterator[pl.DataFrame]:
         if not isinstance(self._source, Source):
-            yield from memory_frames(self._source, self._names, BLOCK_BYTES, self._name, self._tally)
-            return
-        container = open_container(self._source, self._tally, self._looking)
+            return memory_frames(self._source, self._names, BLOCK_BYTES, self._name, self._tally)
+        container = Container(self._source, self._tally, self._looking)
         self._kind = container.kind
-        if container.kind == "Parquet":
-            with container.seekable() as file:
-                for frame in parquet_frames(file, self._needed, container.block_bytes, self._name):
-                    self._source.position = max(self._source.position, min(file.tell(), self._source.size))
-                    yield frame
-        elif container.kind == "workbook":
-            with container.seekable() as file:
-                yield from self._table(workbook_frames(file, self._names.known, self._name, self._tally))
-        elif container.kind == "CSV":
-            yield from self._table(
-                delimited_frames(container.blocks(), self._names.known, self._name, self._tally)
-            )
-        else:
-            yield from self._json(container)
-
-    def _needed(self, columns: list[str]) -> list[str]:
-        return self._names.needed(columns, self._wanted)
-
-    def _table(self, frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-        for header in islice(frames, 1):
-            self._platform = recognise([dict.fromkeys(header.columns)])
-            if self._platform:
-                rows = chain.from_iterable(frame.iter_rows(named=True) for frame in frames)
-                yield from self._records((row.pop(LINE), row) for row in rows)
-            else:
-                empty = True
-                for frame in filter(len, frames):
-                    empty = False
-                    yield frame
-                if empty:
-                    yield header
-
-    def _json(self, container: Container) -> Iterator[pl.DataFrame]:
         if container.kind == "JSON":
-            records = container.records()
-            head = list(islice(records, _SAMPLED_RECORDS))
+            head, records = _peek(container.records(), _SAMPLED_RECORDS)
             self._platform = recognise(record for _, record in head)
-            yield from self._records(chain(head, records))
-            return
-        blocks = container.blocks()
-        held = list(islice(blocks, 1))
-        sample = _sample(held)
+            return self._records(records)
+        if container.kind == "JSON Lines":
+            return self._json_lines(container.batches())
+        needed = partial(self._names.needed, wanted=self._wanted)
+        frames = container.tables(partial(find_header, self._names.known), choose=needed)
+        return frames if container.kind == "Parquet" else self._grid(frames)
+
+    def _grid(self, frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+        header = list(islice(frames, 1))
+        self._platform = recognise(dict.fromkeys(frame.columns) for frame in header)
+        if self._platform:
+            rows = chain.from_iterable(frame.iter_rows(named=True) for frame in frames)
+            return self._records((row.pop(LINE), row) for row in rows)
+        # The first rows decide what the columns mean. A header with none is still checked.
+        first, frames = _peek(filter(len, frames), 1)
+        return frames if first else iter(header)
+
+    def _json_lines(self, batches: Iterator[LineBatch]) -> Iterator[pl.DataFrame]:
+        first, batches = _peek(batches, 1)
+        starts = (LineBatch.of(1, b"".join(batch.first_lines(_SAMPLED_RECORDS))) for batch in first)
+        sample = list(line_records(starts, "", Tally(ReadOptions(skip_bad_rows=True))))
         self._platform = recognise(record for _, record in sample)
-        blocks = chain((held.pop() for _ in range(len(held))), blocks)
         if self._platform or list(unwrapped(sample[:1])) != sample[:1]:
-            yield from self._records(container.records(blocks))
-        else:
-            yield from json_line_frames(blocks, self._names, self._wanted, self._name, self._tally)
+            return self._records(line_records(batches, self._name, self._tally))
+        return json_line_frames(batches, self._names, self._wanted, self._name, self._tally)
 
     def _records(self, records: Iterable[Numbered]) -> Iterator[pl.DataFrame]:
         if self._platform:
@@ -124,13 +104,6 @@ class Dump:
         return record_frames(records, self._names, self._name, self._tally)
 
 
-def _sample(blocks: list[Block]) -> list[Numbered]:
-    starts = (block._replace(data=_first_lines(block.data)) for block in blocks)
-    return list(line_records(starts, "", Tally(ReadOptions(skip_bad_rows=True))))
-
-
-def _first_lines(data: bytes) -> bytes:
-    end = 0
-    for _ in range(_SAMPLED_RECORDS):
-        end = data.find(b"\n", end) + 1 or len(data)
-    return data[:end]
+def _peek(items: Iterator[Item], count: int) -> tuple[list[Item], Iterator[Item]]:
+    head = list(islice(items, count))
+    return head, chain(head, items)

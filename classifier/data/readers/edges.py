@@ -1,26 +1,24 @@
 """Edge lists: two accounts a row, then perhaps a weight and a time. The header is optional."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 
 import polars as pl
 
 from classifier.data.readers import cells
-from classifier.data.readers.columnar import parquet_frames, strings
+from classifier.data.readers.columnar import strings
 from classifier.data.readers.containers import Container
-from classifier.data.readers.delimited import DELIMITERS, Splitter, after_line, first_lines, without_filler
-from classifier.data.readers.headers import SEARCHED_ROWS, column_names, filled
+from classifier.data.readers.delimited import DELIMITERS, delimited_frames, first_lines
+from classifier.data.readers.headers import Cells, Header, filled
 from classifier.data.readers.ids import checked_ids
-from classifier.data.readers.names import ALIASES, Names, matching, plain
+from classifier.data.readers.lines import LineBatch, first_filled
+from classifier.data.readers.names import ALIASES, matching, plain
 from classifier.data.readers.numbers import numbers
-from classifier.data.readers.records import record_frames
-from classifier.data.readers.tally import LINE, Problems, Tally
-from classifier.data.readers.text import Block
+from classifier.data.readers.records import Numbered
+from classifier.data.readers.tally import LINE, Problems
 from classifier.data.readers.times import MISSING, Clock
-from classifier.data.readers.workbooks import row_frames, sheets
 from classifier.errors import ClassifierError
 
 _SUFFIXES = ("", "id", "nodeid", "node", "user", "userid")
@@ -42,6 +40,7 @@ _ENDS = {
 _ROLES = {end: [name + suffix for name in names for suffix in _SUFFIXES] for end, names in _ENDS.items()}
 _ROLES |= {"weight": ["weight", "count", "strength"], "time": [*ALIASES["time"], "followedat", "since"]}
 _ANY_END = re.compile(r"(id|node|user|account|vertex)(id)?[12ab]?|u|v")
+_COMMENT_MARKS = ("#", "%")
 _NUMBER = re.compile(r"'?[0-9][0-9.,]*([eE]\+?[0-9]+)?")
 
 
@@ -106,74 +105,40 @@ def _roles(rows: pl.DataFrame, source: object, reverse: bool) -> dict[str, str]:
 
 
 def _tables(container: Container) -> Iterator[pl.DataFrame]:
-    source, tally = container.source, container.tally
-    if container.kind == "Parquet":
-        with container.seekable() as file:
-            yield from parquet_frames(file, list, container.block_bytes, source)
-    elif container.kind == "workbook":
-        with container.seekable() as file:
-            for rows in sheets(file, source)[:1]:
-                head = list(islice(rows, SEARCHED_ROWS))
-                start, names = _start(head, container.source)
-                body = row_frames(chain(head[start:], rows), names, start + 1)
-                yield from (without_filler(frame, names, tally) for frame in body)
-    elif container.kind == "CSV":
-        yield from _delimited(container)
-    else:
-        pairs = (
-            (
-                line,
-                {f"column {n}": cell for n, cell in enumerate(edge, 1)} if isinstance(edge, list) else edge,
-            )
-            for line, edge in container.records()
-        )
-        yield from record_frames(pairs, Names({}), source, tally)
-
-
-def _delimited(container: Container) -> Iterator[pl.DataFrame]:
-    blocks = (_without_comments(block, container.tally) for block in container.blocks())
-    first = next((block for block in blocks if block.data.strip()), None)
-    if first is None:
-        return
-    lines = first_lines(first)
+    if container.kind != "CSV":
+        return container.tables(_find_header, _as_objects)
+    batches = container.batches()
+    first = first_filled(batches)
+    batches = chain([first], batches)
+    lines = [line.strip() for line in first_lines(first) if not line.lstrip().startswith(_COMMENT_MARKS)]
     # The delimiter that most lines have; of equals, the one least likely to stand inside a cell.
     delimiter = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
-    if 2 * sum(delimiter in line.strip() for line in lines) <= sum(
-        1 for line in lines if line.strip(DELIMITERS + " \n")
-    ):
-        delimiter = " "
-    if delimiter == " " or (delimiter == "\t" and not any(re.search(r"\t\S+ \S", line) for line in lines)):
-        delimiter, first, blocks = " ", _single_spaced(first), map(_single_spaced, blocks)  # type: ignore[assignment]
-    head = [
-        next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-        for line in first_lines(first)
-    ]
-    start, names = _start(head, container.source)
-    splitter = Splitter(delimiter, names, container.source, container.tally)
-    for frame in splitter.frames(chain([after_line(first, start)], blocks)):
-        yield without_filler(frame, names, container.tally)
+    written = sum(1 for line in lines if line.strip(DELIMITERS + " "))
+    is_rare = 2 * sum(delimiter in line for line in lines) <= written
+    if is_rare or (delimiter == "\t" and not any(re.search(r"\t\S+ \S", line) for line in lines)):
+        delimiter, batches = " ", map(_single_spaced, batches)
+    return delimited_frames(batches, _find_header, container.source, container.tally, delimiter)
 
 
-def _without_comments(block: Block, tally: Tally) -> Block:
-    if b"#" not in block.data and b"%" not in block.data:
-        return block
-    data, comments = re.subn(rb"(?m)^[ \t]*[#%].*", b"", block.data)
-    tally.pass_over(comments)
-    return block._replace(data=data)
+def _as_objects(edges: Iterator[Numbered]) -> Iterator[Numbered]:
+    for line, edge in edges:
+        if isinstance(edge, list):
+            edge = {f"column {number}": cell for number, cell in enumerate(edge, 1)}
+        yield line, edge
 
 
-def _single_spaced(block: Block) -> Block:
-    data = block.data.replace(b"\t", b" ").replace(b"\r", b"")
+def _single_spaced(batch: LineBatch) -> LineBatch:
+    data = batch.data.replace(b"\t", b" ").replace(b"\r", b"")
     if b":" in data:
         data = re.sub(rb"(-\d\d) (?=\d\d:\d\d)", rb"\1T", data)  # a date and its time are one cell
     if data.startswith(b" ") or any(gap in data for gap in (b"  ", b" \n", b"\n ")):
         data = re.sub(rb"(?m)^ +| +$| +(?= )", b"", re.sub(rb"  +", b" ", data))
-    return block._replace(data=data)
+    return batch._replace(data=data)
 
 
-def _start(head: Sequence[Sequence[str]], source: object) -> tuple[int, list[str]]:
-    """How many rows come before the first edge, and the names of the columns."""
+def _find_header(head: Sequence[Cells]) -> Header:
     rows = [(number, [cell.strip() for cell in row]) for number, row in enumerate(head) if filled(row)]
+    rows = [(number, row) for number, row in rows if not row[0].startswith(_COMMENT_MARKS)]
     widths = Counter(filled(row) for _, row in rows if filled(row) > 1)
     usual = widths.most_common(1)[0][0] if widths else 2
     numeric = [number for number, row in rows if _has_numeric_ends(row, usual)]
@@ -185,7 +150,8 @@ def _start(head: Sequence[Sequence[str]], source: object) -> tuple[int, list[str
             if name in _ROLES["follower"] + _ROLES["followed"] or _ANY_END.fullmatch(name)
         ]
         if len(ends) > 1 and number < first_numeric:
-            return number + 1, column_names(row, source, number + 1)
+            starts_with_account = plain(row[0]) == ends[0]
+            return Header((2, 0), number + 1, row, _COMMENT_MARKS if starts_with_account else ())
     above = [row for number, row in rows if number < first_numeric]
     # Rows of words above rows of numbers are a title or a header. Among other words they are edges.
     titled = numeric and len(above) + len(numeric) == len(rows) and len(above) <= max(len(numeric), 3)
@@ -194,7 +160,7 @@ def _start(head: Sequence[Sequence[str]], source: object) -> tuple[int, list[str
     )
     width = max((len(row) for number, row in rows if number >= start and filled(row) > 1), default=2)
     header = above[-1] if titled and above and len(above[-1]) == width else [""] * width
-    return start, column_names(header, source, start)
+    return Header((1, len(numeric)), start, header, _COMMENT_MARKS)
 
 
 def _has_numeric_ends(row: Sequence[str], usual_width: int) -> bool:

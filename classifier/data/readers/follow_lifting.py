@@ -1,6 +1,6 @@
 """Lifting plain lists of ids out of JSON Lines. They are most of a dump, and polars parses them slowly.
 
-Anything unusual in a block leaves all of it to polars, which also checks whatever is left here.
+Anything unusual in a batch leaves all of it to polars, which also checks whatever is left here.
 """
 
 import numpy as np

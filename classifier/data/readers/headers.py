@@ -1,52 +1,55 @@
 """Finding a table's header under titles, notes and empty rows."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
 
-from classifier.data.readers import limits
-from classifier.data.readers.names import ALIASES, plain, usable
-from classifier.data.readers.tally import LINE
-from classifier.errors import ClassifierError
+from classifier.data.readers.names import ALIASES, plain
 
 SEARCHED_ROWS = 100
 ID_NAMES = (*ALIASES["id"], *ALIASES["author"])
+COMMENT = "# "
+
+Cells = Sequence[str]
 
 
-def filled(cells: Sequence[str]) -> int:
+class Header(NamedTuple):
+    sureness: tuple[int, int]  # decides between delimiters, and between sheets
+    height: int  # how many rows come before the data
+    cells: Cells  # blank if the table has no header
+    comment_marks: tuple[str, ...] = ()  # what no row of data can start with
+
+
+HeaderFinder = Callable[[Sequence[Cells]], Header]  # is given the first rows, of which some are filled
+
+
+def filled(cells: Cells) -> int:
     return sum(1 for cell in cells if cell.strip())
 
 
-def is_comment(cells: Sequence[str]) -> bool:
-    return bool(cells) and cells[0].startswith("# ")
+def find_header(known: Collection[str], rows: Sequence[Cells]) -> Header:
+    """The row with most of the `known` names, or else the first that is as wide as the table."""
+    sureness, number = _likeliest(known, rows)
+    # "# 1 Dad" may be a name or a bio, but no id starts so.
+    marks = (COMMENT,) if plain(rows[number][0]) in ID_NAMES else ()
+    return Header(sureness, number + 1, rows[number], marks)
 
 
-def find_header(rows: Sequence[Sequence[str]], known: Collection[str]) -> tuple[tuple[int, int], int]:
-    """How sure it is, comparable between delimiters or sheets, and the header's position."""
-    widths = Counter(len(row) for row in rows if filled(row) and not is_comment(row))
-    usual = widths.most_common(1)[0][0] if widths else 0
+def _likeliest(known: Collection[str], rows: Sequence[Cells]) -> tuple[tuple[int, int], int]:
+    candidates = {number: row for number, row in enumerate(rows) if filled(row)}
+    uncommented = {number: row for number, row in candidates.items() if not row[0].startswith(COMMENT)}
     # A title may hold a known name too, but it has fewer of them, or stands alone.
     scores = [
-        (filled(row) > 1 and not is_comment(row), count, -number)
-        for number, row in enumerate(rows)
+        (filled(row) > 1 and number in uncommented, count, -number)
+        for number, row in candidates.items()
         if (count := len({plain(cell) for cell in row if len(cell) < 100}.intersection(known)))
     ]
     if scores:
         number = -max(scores)[2]
         return (2, len(rows[number])), number
-    for number, row in enumerate(rows):
-        if filled(row) > 1 and len(row) >= usual and not is_comment(row):
+    widths = Counter(map(len, uncommented.values()))
+    usual = max(widths, key=widths.__getitem__, default=0)
+    for number, row in uncommented.items():
+        if filled(row) > 1 and len(row) >= usual:
             return (1, len(row) if usual > 1 else 0), number
-    return (0, 0), next((number for number, row in enumerate(rows) if filled(row)), len(rows))
-
-
-def column_names(header: Sequence[str], source: object, line: int) -> list[str]:
-    """Trimmed and distinct."""
-    if len(header) > limits.COLUMNS:
-        raise ClassifierError(f"{source}, line {line}: {limits.TOO_WIDE}.")
-    names: dict[str, None] = {LINE: None}
-    for number, cell in enumerate(header, 1):
-        name = usable(cell.strip(" \t\u00a0\ufeff").replace("\0", "")) or f"column {number}"
-        while name in names:
-            name += f" ({number})"
-        names[name] = None
-    return list(names)[1:]
+    return (0, 0), min(candidates)

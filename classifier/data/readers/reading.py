@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from classifier import progress
-from classifier.data.readers.containers import BLOCK_BYTES, open_container
+from classifier.data.readers.containers import BLOCK_BYTES, Container
 from classifier.data.readers.dumps import Dump
 from classifier.data.readers.edges import edge_profiles
 from classifier.data.readers.names import mapped_roles, plain
@@ -128,7 +128,7 @@ class Reading:
         for source in self._edges:
             if not isinstance(source, Source):
                 raise ClassifierError("Edges must be given as files.", "Or put lists in a `follows` column.")
-            yield from _advancing(edge_profiles(open_container(source, tally)), source, advance)
+            yield from _advancing(edge_profiles(Container(source, tally)), source, advance)
             tally.counts.formats["edge list"] += 1
 
 

@@ -1,6 +1,5 @@
 """JSON one record at a time: exact about what is wrong and where, and slower than polars."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -11,10 +10,11 @@ import orjson
 import polars as pl
 
 from classifier.data.readers import limits
+from classifier.data.readers.lines import LineBatch
 from classifier.data.readers.names import KNOWN, Names, plain, usable
-from classifier.data.readers.sources import BrokenArchiveError
+from classifier.data.readers.sources import CUT_SHORT, BrokenArchiveError
 from classifier.data.readers.tally import LINE, Tally
-from classifier.data.readers.text import CUT_SHORT, Block, as_text, noting_repairs
+from classifier.data.readers.text import as_text, decoder_for
 from classifier.errors import ClassifierError
 
 Record = dict[str, Any]
@@ -22,7 +22,7 @@ Numbered = tuple[int, Any]  # a line and the value that starts on it
 
 _BATCH_ROWS = 2_000
 _BATCH_BYTES = 4 << 20
-_GAP = re.compile(r"[\s\ufeff\x1e]*")
+_GAP = re.compile(r"[\s,\ufeff\x1e]+")  # between values
 _CUT_MARGIN = 16  # an error this near the end of the text read so far may only be a token cut in two
 
 
@@ -43,12 +43,12 @@ def _explain(error: Exception) -> str:
     return "a number is too long"
 
 
-def line_records(blocks: Iterable[Block], source: object, tally: Tally) -> Iterator[Numbered]:
-    for block in blocks:
-        for line, text in enumerate(as_text(block.data, tally).split("\n"), block.line):
+def line_records(batches: Iterable[LineBatch], source: object, tally: Tally) -> Iterator[Numbered]:
+    for batch in batches:
+        for line, text in enumerate(as_text(batch.data, tally).split("\n"), batch.line):
             text = text.strip(" \t\r\ufeff\x1a\x1e")
-            if len(text) > limits.VALUES_A_LINE and text.count(",") > limits.VALUES_A_LINE:
-                tally.reject(source, line, limits.TOO_MANY_VALUES)
+            if problem := _excess(text):
+                tally.reject(source, line, problem)
                 continue
             try:
                 values = _values(text)
@@ -64,72 +64,81 @@ def _values(text: str) -> list[Any]:
     while position < len(text):
         value, position = DECODER.raw_decode(text, position)
         values += value if isinstance(value, list) and value and isinstance(value[0], dict) else [value]
-        position = _GAP.match(text, position + text.startswith(",", position)).end()  # type: ignore[union-attr]
+        if gap := _GAP.match(text, position):
+            position = gap.end()
     return values
 
 
 def document_records(pieces: Iterable[bytes], source: object, tally: Tally) -> Iterator[Numbered]:
-    """The items of JSON arrays, or objects spread over lines, without holding the file in memory."""
-    texts = (noting_repairs(text, tally) for text in codecs.iterdecode(pieces, "utf-8", "replace"))
-    text, position, line, in_array, ended = "", 0, 1, False, False
+    """The items of JSON arrays, or objects spread over lines, without holding the file in memory.
+
+    ijson would give no line numbers, and refuses NaN and half an emoji.
+    """
+    decoder, text, line, in_array = decoder_for("utf_8"), "", 1, False
     try:
-        while True:
-            start = _GAP.match(text, position).end()  # type: ignore[union-attr]
-            line += text.count("\n", position, start)
-            position = start
-            mark = text[start : start + 1]
-            if mark == "," or mark == ("]" if in_array else "["):
-                in_array = in_array if mark == "," else not in_array
-                position += 1
-                continue
-            if not mark and ended:
-                break
-            try:
-                value, position = DECODER.raw_decode(text, start)
-            except json.JSONDecodeError as error:
-                if ended or not (error.pos > len(text) - _CUT_MARGIN or error.msg.startswith("Unterminated")):
-                    line += text.count("\n", start, error.pos)
-                    raise
-                text, position = text[start:], 0
-                if len(text) > limits.LINE_BYTES or text.count(",") > limits.VALUES_A_LINE:
-                    problem = limits.TOO_LONG if len(text) > limits.LINE_BYTES else limits.TOO_MANY_VALUES
-                    raise ClassifierError(
-                        f"{source}, line {line}: {problem}.", "Write one record a line."
-                    ) from None
-                more = _at_least(texts, min(len(text), limits.LINE_BYTES - len(text)))
-                text, ended = text + more, not more
-                continue
-            yield line, value
-            line += text.count("\n", start, position)
+        for piece in chain(pieces, [None]):
+            text, position = text + as_text(piece or b"", tally, decoder), 0
+            while position < len(text):
+                start = position
+                if gap := _GAP.match(text, start):
+                    position = gap.end()
+                elif text[start] == ("]" if in_array else "["):
+                    position, in_array = start + 1, not in_array
+                elif found := _whole_value(text, start, more_to_come=piece is not None):
+                    value, position = found
+                    yield line, value
+                else:
+                    break
+                line += text.count("\n", start, position)
+            text = text[position:]
+            if problem := _excess(text):
+                raise ClassifierError(f"{source}, line {line}: {problem}.", "Write one record a line.")
     except BrokenArchiveError:
         tally.reject(source, line, CUT_SHORT)
     except (ValueError, RecursionError) as error:
+        line += text.count("\n", start, getattr(error, "pos", start))
         # There is no telling where the next record starts, so skipping would lose rows uncounted.
-        if not ended:
+        if piece is not None:
             raise ClassifierError(f"{source}, line {line}: {_explain(error)}.", "Repair the file.") from None
-        tally.reject(source, line, _explain(error), text[position:])
+        tally.reject(source, line, _explain(error), text[start:])
     else:
         if in_array:
             tally.reject(source, line, "the file ends before its list of records does")
 
 
-def _at_least(texts: Iterator[str], size: int) -> str:
-    more = []
-    for text in texts:
-        more.append(text)
-        size -= len(text)
-        if size < 0:
-            break
-    return "".join(more)
+def _whole_value(text: str, start: int, more_to_come: bool) -> tuple[Any, int] | None:
+    """The value and its end, or None if it may go on in the text to come."""
+    try:
+        value, end = DECODER.raw_decode(text, start)
+    except json.JSONDecodeError as error:
+        if more_to_come and (error.pos > len(text) - _CUT_MARGIN or error.msg.startswith("Unterminated")):
+            return None
+        raise
+    return None if more_to_come and end == len(text) else (value, end)
+
+
+def _excess(text: str) -> str:
+    """Why one record is too much to parse, if it is."""
+    if len(text) > limits.LINE_BYTES:
+        return limits.TOO_LONG
+    crowded = len(text) > limits.VALUES_A_LINE and text.count(",") > limits.VALUES_A_LINE
+    return limits.TOO_MANY_VALUES if crowded else ""
 
 
 def dump(value: Any) -> bytes:
     """JSON that polars reads. Half an emoji becomes a NUL, to be replaced and counted with the others."""
     try:
-        return orjson.dumps(value, default=str, option=orjson.OPT_SERIALIZE_NUMPY)
+        return orjson.dumps(value, default=_plain_value)
     except TypeError:
-        as_strings = json.loads(json.dumps(value, default=str), parse_int=str)
+        as_strings = json.loads(json.dumps(value, default=_plain_value), parse_int=str)
         return re.sub("[\ud800-\udfff]", r"\\u0000", json.dumps(as_strings, ensure_ascii=False)).encode()
+
+
+def _plain_value(value: Any) -> Any:
+    """For what a pandas frame may hold."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return list(value) if isinstance(value, set) else str(value)
 
 
 def _too_deep(value: Any) -> bool:
@@ -154,11 +163,8 @@ def record_frames(
         if not isinstance(record, dict):
             tally.reject(source, line, "this is not a JSON object", str(record))
             continue
-        if len(record) > limits.COLUMNS:
-            tally.reject(source, line, limits.TOO_WIDE)
-            continue
-        if _too_deep(record):
-            tally.reject(source, line, limits.TOO_DEEP)
+        if len(record) > limits.COLUMNS or _too_deep(record):
+            tally.reject(source, line, limits.TOO_WIDE if len(record) > limits.COLUMNS else limits.TOO_DEEP)
             continue
         record = record | {path: value for path in paths if (value := _dig(record, path)) is not None}
         if not record.keys() <= keys.keys():

@@ -3,7 +3,7 @@
 import datetime as dt
 import warnings
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import IO, Any
@@ -11,59 +11,42 @@ from typing import IO, Any
 import polars as pl
 
 from classifier.data.readers import limits
-from classifier.data.readers.delimited import table_of, without_filler
-from classifier.data.readers.headers import SEARCHED_ROWS, column_names, filled, find_header
+from classifier.data.readers.grids import Grid
+from classifier.data.readers.headers import SEARCHED_ROWS, HeaderFinder, filled
 from classifier.data.readers.tally import Tally
 from classifier.errors import ClassifierError
 
-_BATCH_ROWS = 2_000
-_SHEET_ROWS = 1 << 20
+_SHEET_ROWS = 1 << 20  # all that Excel allows
 
 
 def workbook_frames(
-    file: IO[bytes], known: Collection[str], source: object, tally: Tally
+    file: IO[bytes], find: HeaderFinder, source: object, tally: Tally
 ) -> Iterator[pl.DataFrame]:
     """The table on the sheet that looks most like one, and on other sheets that repeat its header."""
     tables = []
-    for rows in sheets(file, source):
+    for sheet in _visible_sheets(file, source):
+        rows = _rows(sheet, source)
         head = list(islice(rows, SEARCHED_ROWS))
-        sureness, position = find_header(head, known)
-        if position < len(head):
-            tables.append((sureness[0], head[position], position + 1, chain(head[position + 1 :], rows)))
-    chosen = max(tables, key=lambda table: table[0], default=(0, []))[1]
-    for _, header, line, body in tables:
-        if header != chosen:
+        if any(map(filled, head)):
+            tables.append((find(head), enumerate(chain(head, rows), 1)))
+    best = max((header for header, _ in tables), key=lambda header: header.sureness, default=None)
+    for header, numbered in tables:
+        if header is best or (best and filled(best.cells) and header.cells == best.cells):
+            grid = Grid(header, header.height, source, tally)
+            yield grid.empty
+            yield from grid.frames(row for row in islice(numbered, header.height, None) if row[1])
+        else:
             tally.counts.remarks["sheets left out because their columns differ"] += 1
-            continue
-        names = column_names(header, source, line)
-        yield table_of([], names)
-        for frame in row_frames(body, names, line + 1):
-            yield without_filler(frame, header, tally)
 
 
-def row_frames(rows: Iterator[list[str]], names: list[str], line: int) -> Iterator[pl.DataFrame]:
-    width = len(names)
-    padded = (
-        [*cells[:width], *[None] * (width - len(cells)), number]
-        for number, cells in enumerate(rows, line)
-        if filled(cells)
-    )
-    while batch := list(islice(padded, _BATCH_ROWS)):
-        yield table_of(batch, names)
-
-
-def sheets(file: IO[bytes], source: object) -> list[Iterator[list[str]]]:
-    """The rows of each visible sheet."""
+def _visible_sheets(file: IO[bytes], source: object) -> list[Any]:
     import openpyxl
 
     with _reading(source):
         if sum(info.file_size for info in zipfile.ZipFile(file).infolist()) > limits.WORKBOOK_BYTES:
-            raise ClassifierError(
-                f"{source} unpacks to more than the limit of {limits.WORKBOOK_BYTES >> 20} MB.",
-                "Save it as CSV.",
-            )
+            raise ClassifierError(f"{source} {limits.TOO_LARGE}.", "Save it as CSV.")
         book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-        return [_rows(sheet, source) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        return [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
 
 
 def _rows(sheet: Any, source: object) -> Iterator[list[str]]:
