@@ -19,8 +19,11 @@ if TYPE_CHECKING:
     from classifier.ops.labels_export import export_labels as export_labels
     from classifier.ops.labels_field import use_field as use_field
     from classifier.ops.labels_import import import_labels as import_labels
+    from classifier.ops.labels_import import restore_labels as restore_labels
     from classifier.ops.labels_next import next_labels as next_labels
     from classifier.ops.labels_next import release_labels as release_labels
+    from classifier.ops.labels_withdraw import list_imports as list_imports
+    from classifier.ops.labels_withdraw import withdraw_labels as withdraw_labels
     from classifier.ops.score import score as score
     from classifier.ops.simulate import simulate as simulate
     from classifier.ops.status import status as status
@@ -40,6 +43,9 @@ _HOMES = {
     "import_labels": "ops.labels_import",
     "next_labels": "ops.labels_next",
     "release_labels": "ops.labels_next",
+    "restore_labels": "ops.labels_import",
+    "list_imports": "ops.labels_withdraw",
+    "withdraw_labels": "ops.labels_withdraw",
     "use_field": "ops.labels_field",
     "ProfileClassifier": "ops.estimator",
     "ReadOptions": "data.readers",

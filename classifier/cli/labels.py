@@ -1,5 +1,6 @@
 """classifier labels"""
 
+import csv
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -18,23 +19,65 @@ def import_(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="A table with id and the label, or a crowd export.")
     ],
-    label: LabelOption,
+    label: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The label. Leave it out to restore a whole export.")
+    ] = None,
     audit: Annotated[
         bool, typer.Option("--audit", help="You drew these at random from the whole pool.")
     ] = False,
     annotator: Annotated[
         str | None, typer.Option(metavar="NAME", help="Who answered, if the file does not say.")
     ] = None,
+    classes: Annotated[str, typer.Option(metavar="A,B", help="Declare classes, such as one named NA.")] = "",
+    force: Annotated[
+        bool, typer.Option("--force", help="With --audit: skip the test of randomness.")
+    ] = False,
     workspace: WorkspaceOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
-    """Read answers from a table, Mechanical Turk or Label Studio."""
-    from classifier.ops.labels_import import import_labels
-    from classifier.render.labels import describe
+    """Read answers from a table, Mechanical Turk, Label Studio or `labels export`."""
+    from classifier.ops.labels_import import import_labels, restore_labels
+    from classifier.render.labels import describe, describe_restored
 
-    result = import_labels(file, label=label, workspace=workspace, audit=audit, annotator=annotator)
+    if label is None:
+        if audit or classes:
+            raise typer.BadParameter("--audit and --classes need --label.")
+        show(restore_labels(file, workspace=workspace, annotator=annotator), describe_restored, as_json)
+        suggest_next(workspace, "status")
+        return
+    result = import_labels(
+        file,
+        label=label,
+        workspace=workspace,
+        audit=audit,
+        annotator=annotator,
+        classes=next(csv.reader([classes])),
+        force=force,
+    )
     show(result, describe, as_json)
     suggest_next(workspace, "estimate" if audit else "train", "--label", result.label)
+
+
+@command.command()
+def withdraw(
+    which: Annotated[
+        str | None,
+        typer.Argument(metavar="[FILE]", help="An import's file name or number. Default: the latest."),
+    ] = None,
+    label: Annotated[str | None, typer.Option(metavar="NAME", help="Only imports of this label.")] = None,
+    list_: Annotated[bool, typer.Option("--list", help="List the imports, and withdraw nothing.")] = False,
+    workspace: WorkspaceOption = HERE,
+    as_json: JsonOption = False,
+) -> None:
+    """Take back an import. The answers that it replaced stand again."""
+    from classifier.ops.labels_withdraw import list_imports, withdraw_labels
+    from classifier.render.labels import describe_imports, describe_withdrawn
+
+    if list_:
+        show({"imports": list_imports(label=label, workspace=workspace)}, describe_imports, as_json)
+        return
+    show(withdraw_labels(which, label=label, workspace=workspace), describe_withdrawn, as_json)
+    suggest_next(workspace, "status")
 
 
 class Format(StrEnum):
@@ -117,7 +160,7 @@ def export(
     workspace: WorkspaceOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
-    """Write every answer, with who gave it, when, and how the profile was drawn."""
+    """Write every answer, with who gave it, when and why. It is a full backup of the labels."""
     from classifier.ops.labels_export import export_labels
     from classifier.render.json import to_json
 

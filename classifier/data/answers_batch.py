@@ -9,9 +9,8 @@ from pathlib import Path
 import orjson
 import polars as pl
 
-from classifier.data.answers import KEY_COLUMN, KEY_PREFIX
+from classifier.data.answers_export import KEY_COLUMN, KEY_PREFIX, apart_from
 from classifier.data.export import check_output, write_rows
-from classifier.data.names import name_key
 from classifier.errors import ClassifierError
 from classifier.files import PathLike, replacing_file
 
@@ -60,11 +59,6 @@ def batch_table(cards: Sequence[Card], label: str) -> pl.DataFrame:
         *(column.alias(apart_from([label], column.name)) for column in texts),
         (KEY_PREFIX + pl.col("id")).alias(apart_from([label], KEY_COLUMN)),
     )
-
-
-def apart_from(labels: Sequence[str], column: str) -> str:
-    """A label's own column keeps its name, whatever that is."""
-    return f"{column}_" if column in map(name_key, labels) else column
 
 
 def write_batch(cards: Sequence[Card], label: str, output: PathLike | None, format: str) -> None:

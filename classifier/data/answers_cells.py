@@ -7,8 +7,6 @@ import polars as pl
 
 from classifier.data.names import name_key, tidy
 
-CANNOT_TELL = "cannot tell"
-
 # "unknown", "none" and "other" are absent, because studies use them as classes.
 _NO_CLASS = {
     # As R, pandas, spreadsheets, databases and Stata write a missing value.
@@ -23,7 +21,7 @@ _NO_CLASS = {
     "skip": re.compile(r"skip(ped)?"),
 }
 _TAGS = re.compile(r"[^;|]+(;[^;]+)+;?|[\w #-]+(\|[\w #-]+)+")
-_QUOTED_LIST = re.compile(r"""\[(["']).*\1\]""")
+_QUOTED_LIST = re.compile(r"""(?:\[|c\(|\{"choices": ?\[)(["'])(.*)\1(?:\]\}?|\))""")
 
 
 def read_cells(cells: pl.Series, classes: Iterable[str] = ()) -> pl.DataFrame:
@@ -47,10 +45,14 @@ def read_cells(cells: pl.Series, classes: Iterable[str] = ()) -> pl.DataFrame:
     return cells.to_frame("cell").join(meanings, on="cell", how="left", maintain_order="left").drop("cell")
 
 
+def name_keys(names: pl.Series) -> pl.Series:
+    return names.replace({name: name_key(name) for name in names.drop_nulls().unique()})
+
+
 def _unwrapped(text: str) -> str:
     """Tagging tools write ["a"] for a, and pandas writes 1.0 for 1 in a column with gaps."""
     if quoted := _QUOTED_LIST.fullmatch(text):
-        return ";".join(re.split(rf"{quoted[1]}, ?{quoted[1]}", text[2:-2]))
+        return ";".join(re.split(rf"{quoted[1]}, ?{quoted[1]}", quoted[2]))
     return re.sub(r"^(-?[0-9]+)\.0$", r"\1", text)
 
 

@@ -9,12 +9,14 @@ from typing import Any
 import orjson
 import polars as pl
 
+from classifier.data.answers_cells import name_keys, read_cells
 from classifier.data.names import header_key
 from classifier.data.readers.tables import LINE, read_text
 from classifier.errors import ClassifierError
 
 OUTCOME, UNREVIEWED = "__outcome__", "__unreviewed__"
 _PROFILE_KEYS = ("profile_key", "profile_id", "id")
+_UNMARKED = ("false", "no", "0")
 _NO_ROW_ORDER = (
     "Put `profile_id` in each task, as `labels next` does. Answers are never matched by row order."
 )
@@ -30,8 +32,7 @@ def from_mturk(table: pl.DataFrame, label: str, source: str) -> pl.DataFrame:
     table = pl.DataFrame({**named, LINE: table[LINE]})
     assignment = pl.col("assignmentid")
     table = table.filter(assignment.is_null() | assignment.is_last_distinct())
-    status = pl.col("assignmentstatus") if "assignmentstatus" in table.columns else pl.lit("")
-    status = status.str.strip_chars().str.to_lowercase()
+    status = _mturk_status(table)
     items = [
         table.select(
             LINE,
@@ -45,6 +46,20 @@ def from_mturk(table: pl.DataFrame, label: str, source: str) -> pl.DataFrame:
         for key, number, column in _mturk_inputs(table, source)
     ]
     return pl.concat(items)
+
+
+def _mturk_status(table: pl.DataFrame) -> pl.Expr:
+    """A requester reviews a results file by filling in its Approve and Reject columns."""
+    status = pl.col("assignmentstatus") if "assignmentstatus" in table.columns else pl.lit("")
+    status = status.str.strip_chars().str.to_lowercase()
+    for column, verdict in (("approve", "approved"), ("reject", "rejected")):
+        if column in table.columns:
+            marks = read_cells(table[column])
+            filled = (marks["outcome"] != "missing") & ~name_keys(marks["answer"].fill_null("")).is_in(
+                _UNMARKED
+            )
+            status = pl.when(filled).then(pl.lit(verdict)).otherwise(status)
+    return status
 
 
 def _mturk_inputs(table: pl.DataFrame, source: str) -> list[tuple[str, str, str]]:
@@ -94,6 +109,12 @@ def _one_class(chosen: list[Any], where: str) -> str | None:
     return str(chosen[0]) if chosen else None
 
 
+def label_studio_outcomes(annotation_ids: pl.Series) -> pl.Series:
+    """What an empty answer means in a flat export, which may list the tasks that nobody has opened."""
+    opened = read_cells(annotation_ids)["outcome"].eq_missing("class")
+    return opened.replace_strict({True: "skip", False: "pending"})
+
+
 def label_studio_tasks(path: Path) -> list[Any] | None:
     """The tasks of a full JSON export. Its flat exports are ordinary tables."""
     if path.suffix.lower() != ".json":
@@ -132,7 +153,11 @@ def _annotations(task: dict[str, Any], label: str, where: str) -> Iterator[tuple
     key, id_ = data.get("profile_key"), data.get("profile_id", data.get("id"))
     if key is None and id_ is None:
         raise ClassifierError(f"{where} has no profile_id in its data.", _NO_ROW_ORDER)
-    for annotation in task.get("annotations") or task.get("completions") or []:
+    ids = [None if value is None else str(value) for value in (key, id_)]
+    annotations = task.get("annotations") or task.get("completions") or []
+    if not annotations:
+        yield (*ids, None, None, "pending")
+    for annotation in annotations:
         results = [] if annotation.get("was_cancelled") else annotation.get("result") or []
         choices = {
             header_key(result["from_name"]): result["value"]["choices"]
@@ -147,4 +172,4 @@ def _annotations(task: dict[str, Any], label: str, where: str) -> Iterator[tuple
         who = annotation.get("completed_by")
         who = who.get("id", who.get("email")) if isinstance(who, dict) else who
         answer = _one_class(choices.get(header_key(label), []), where)
-        yield tuple(None if value is None else str(value) for value in (key, id_, answer, who, "skip"))
+        yield (*ids, answer, None if who is None else str(who), "skip")

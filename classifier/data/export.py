@@ -61,5 +61,10 @@ def _write_parquet(frames: Iterable[pl.DataFrame], file: BinaryIO) -> None:
             writer.write_table(table)
 
 
+def unguarded(cells: pl.Expr) -> pl.Expr:
+    """Cells of a table that we wrote, without the apostrophe that kept a spreadsheet from running them."""
+    return cells.str.replace(r"^'([=+@-])", "${1}")
+
+
 def _inert(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(pl.col(pl.String).str.replace(_FORMULA, "'${1}"))

@@ -119,7 +119,7 @@ def _on_test(space: Workspace, label: str, test: Any, by: str | None) -> Evaluat
 
 def _held_out_labels(space: Workspace, model: Model, test: Any) -> pl.DataFrame:
     """`id` and `target` for the test labels that can fairly be used."""
-    answers = read_answers(test, model.label).filter(outcome="class")
+    answers = read_answers(test, model.label, classes=model.classes).filter(outcome="class")
     numbers = {name_key(name): number for number, name in enumerate(model.classes)}
     targets = {name: numbers.get(name_key(name)) for name in answers["answer"].unique()}
     if unknown := sorted(name for name, target in targets.items() if target is None):

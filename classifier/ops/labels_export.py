@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from classifier.data.answers import KEY_COLUMN, KEY_PREFIX
-from classifier.data.answers_batch import apart_from
+from classifier.data.answers_export import export_table
 from classifier.data.export import write_rows
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
+from classifier.ops.labels_backup import setup_of
 from classifier.store.label_log import LabelLog
 from classifier.store.workspace import Workspace
 
@@ -18,7 +18,7 @@ def export_labels(
     settled: bool = False,
     workspace: PathLike = ".",
 ) -> pl.DataFrame:
-    """Every standing answer of one label or of all, in a table that `import_labels` reads back.
+    """Every standing answer of one label or of all, as a backup that `restore_labels` reads.
 
     With `settled`, one row a labeled profile, by majority. `output` may be a file or "-".
     """
@@ -26,22 +26,18 @@ def export_labels(
         labels = log.names() if label is None else [log.require(label)]
         if not labels:
             raise ClassifierError("This workspace has no labels.", "Start with `classifier label`.")
-        tables = [_settled(log, name) if settled else log.answers(name) for name in labels]
-    named = [_with_label_column(table, name, labels) for table, name in zip(tables, labels, strict=True)]
-    columns = pl.concat(named, how="diagonal").get_columns()
-    table = pl.DataFrame(sorted(columns, key=lambda column: column.name not in ("id", *labels)))
+        if settled:
+            table = export_table({name: settled_rows(log, name) for name in labels}, {})
+        else:
+            answers = {name: pl.concat(log.answers_by_source(name).values()) for name in labels}
+            table = export_table(answers, {name: setup_of(log, name) for name in labels})
     if output is not None:
         write_rows([table], output)
     return table
 
 
-def _settled(log: LabelLog, label: str) -> pl.DataFrame:
+def settled_rows(log: LabelLog, label: str) -> pl.DataFrame:
     labels = log.settled(label)
     answers = pl.Series(labels.classes, dtype=pl.String).gather(labels.targets)
     columns = {"id": labels.ids.tolist(), "answer": answers, "draw": labels.draws.tolist()}
     return pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
-
-
-def _with_label_column(table: pl.DataFrame, label: str, labels: list[str]) -> pl.DataFrame:
-    table = table.with_columns((KEY_PREFIX + pl.col("id")).alias(KEY_COLUMN))
-    return table.rename(lambda column: label if column == "answer" else apart_from(labels, column))

@@ -1,18 +1,32 @@
 """Answers from a file into the label log."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from classifier import progress
-from classifier.data.answers import read_answers, source_name
+from classifier.data.answers import ANSWERED, CANNOT_TELL, LabelFile
 from classifier.data.names import check_label, name_key
 from classifier.data.readers.ids import DAMAGE_HINT
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
+from classifier.ops.labels_audit import own_sample, recognise_audit_cards
+from classifier.ops.labels_backup import restore_setup
+from classifier.ops.labels_merging import (
+    Merge,
+    merge_export,
+    merge_file,
+    merge_settled,
+    of_the_field,
+    peoples_rows,
+)
 from classifier.stats.agreement import Agreement, agreement
+from classifier.store.audit import OwnSample
 from classifier.store.forgotten import Forgotten
+from classifier.store.imports import NewImport
 from classifier.store.label_log import LabelLog
 from classifier.store.pool import Pool
 from classifier.store.votes import verdicts
@@ -20,7 +34,6 @@ from classifier.store.workspace import Workspace
 
 _EXAMPLES = 10
 _ROUNDED = r"^[0-9]{15}0+$"  # a spreadsheet keeps 15 digits
-_WHOSE = ("id", "annotator")
 
 
 @dataclass(frozen=True)
@@ -39,7 +52,8 @@ class Imported:
     label: str
     rows: int
     added: int  # answers that were not in the log
-    blank: int
+    blank: int  # rows with no answer
+    missing: int  # of those, cells such as NA
     skipped: int
     cannot_tell: int
     rejected: int
@@ -56,6 +70,11 @@ class Imported:
     agreement: Agreement | None
 
 
+@dataclass(frozen=True)
+class Restored:
+    labels: tuple[Imported, ...]
+
+
 def import_labels(
     source: Any,
     *,
@@ -63,27 +82,82 @@ def import_labels(
     workspace: PathLike = ".",
     audit: bool = False,
     annotator: str | None = None,
+    classes: Sequence[str] = (),
+    force: bool = False,
 ) -> Imported:
     """Record the answers in a file or frame: `id` and a column named like the label, or a crowd export.
 
-    `audit` says that you drew these profiles at random from the whole pool. A batch from `next_labels`
-    needs no such flag. An answer replaces the same annotator's earlier one, and different annotators
-    vote; `annotator` names whoever filled in a file that does not say. Importing twice changes nothing.
+    `audit` says that you drew these profiles at random from the whole pool, which is tested unless `force`.
+    A batch from `next_labels` needs no such flag. An answer replaces the same annotator's earlier one, and
+    different annotators vote; `annotator` names whoever filled in a file that does not say. `classes` are
+    declared as such, even if they look like NA. Importing twice changes nothing.
     """
     check_label(label)
-    space = Workspace(workspace)
-    rows = read_answers(source, label, annotator)
-    if (rows["outcome"] == "blank").all():
-        raise ClassifierError(
-            f"{source_name(source)} has no answers for '{label}'.", "Fill in that column, and save the file."
-        )
-    with space.writing(), space.label_log() as log:
-        pool = space.pool().require() if audit else space.pool()
-        rows = _without_forgotten(rows, space)
-        _require_a_match(rows["id"], pool, source_name(source))
-        with log.transaction():
-            random = audit and _adopt_sample(log, label, rows["id"], pool)
-            return _record(log, label, rows, pool, "audit" if random else "imported", "file")
+    space, file = Workspace(workspace), LabelFile(source, label)
+    classes = [name for name in classes if name_key(name) not in ("", CANNOT_TELL)]
+    with space.label_log() as log:
+        rows = _read(log, file, label, annotator, classes)
+        if not file.export and not rows["outcome"].is_in([*ANSWERED, "rejected"]).any():
+            raise ClassifierError(
+                f"{file.name} has no answers for '{label}'.", "Fill in that column, and save the file."
+            )
+        if file.export and len(file.export.labels) > 1:
+            progress.note(f"{file.name} holds other labels too. To import them all, leave out --label.")
+        with space.writing():
+            rows = _without_forgotten(rows, space)
+            _require_a_match(rows["id"], space.pool(), file.name)
+            people = peoples_rows(log, label, rows, annotator, file.export is not None)
+            sample = (
+                own_sample(space, log, label, _drawn(file, label, people), file.name, force)
+                if audit
+                else None
+            )
+            with log.transaction():
+                log.declare(label, classes)
+                return _record(
+                    space, log, log.imports().begin(_file_name(source)), file, label, rows, people, sample
+                )
+
+
+def restore_labels(source: Any, *, workspace: PathLike = ".", annotator: str | None = None) -> Restored:
+    """Import every label of a file or frame from `export_labels`, all or nothing.
+
+    Cells that were edited are corrections. `annotator` names whoever edited labels from a dump's field.
+    """
+    space, file = Workspace(workspace), LabelFile(source, "")
+    if not file.export or not file.export.labels:
+        raise ClassifierError(f"{file.name} does not say which labels it holds.", "Name one with --label.")
+    with space.writing(), space.label_log() as log, log.transaction():
+        read = {
+            label: _without_forgotten(_read(log, file, label, annotator), space)
+            for label in file.export.labels
+        }
+        _require_a_match(pl.concat(rows["id"] for rows in read.values()), space.pool(), file.name)
+        entry, results = log.imports().begin(_file_name(source)), []
+        for label, rows in read.items():
+            log.declare(label)
+            people = peoples_rows(log, label, rows, annotator, is_export=True)
+            results.append(_record(space, log, entry, file, label, rows, people, None))
+        return Restored(tuple(results))
+
+
+def _read(
+    log: LabelLog, file: LabelFile, label: str, annotator: str | None, classes: Sequence[str] = ()
+) -> pl.DataFrame:
+    setup = file.export and file.export.setup(label)
+    known = [*classes, *(setup.classes if setup else ()), *log.own_classes(label).declared()]
+    return file.answers(label, annotator, known)
+
+
+def _file_name(source: Any) -> str:
+    return "" if hasattr(source, "columns") else Path(source).name.encode(errors="replace").decode()
+
+
+def _drawn(file: LabelFile, label: str, rows: pl.DataFrame) -> pl.DataFrame:
+    """The rows that --audit speaks of. An export marks its own, and its setup restores them."""
+    if not file.export or "audit" not in rows["draw"]:
+        return rows
+    return rows.clear() if file.export.setup(label) else rows.filter(draw="audit")
 
 
 def _without_forgotten(rows: pl.DataFrame, space: Workspace) -> pl.DataFrame:
@@ -103,85 +177,50 @@ def _require_a_match(ids: pl.Series, pool: Pool, name: str) -> None:
         )
 
 
-def _adopt_sample(log: LabelLog, label: str, ids: pl.Series, pool: Pool) -> bool:
-    """Make the user's own sample part of the audit, unless it is plainly a batch that the model picked."""
-    handouts = log.handouts(label)
-    new = ids.filter(ids.is_in(pool.ids.implode()) & ~ids.is_in(handouts.asked_by_audit().implode())).unique()
-    if new.is_empty():
-        return True
-    picked = handouts.draws().filter(draw="active")["id"]
-    overlap, by_chance = new.is_in(picked.implode()).sum(), len(new) * len(picked) / len(pool)
-    if overlap == len(new) or overlap > by_chance + 4 * by_chance**0.5 + 2:
-        progress.note(
-            f"{overlap:,} of these profiles were picked by the model, so they are no random sample. "
-            "They count for training only. `labels next --audit` draws one."
-        )
-        return False
-    log.declare(label)
-    handouts.add_own_sample(new, pool.ids)
-    return True
-
-
-def _record(log: LabelLog, label: str, rows: pl.DataFrame, pool: Pool, draw: str, source: str) -> Imported:
-    given = _with_skips(log, label, rows).filter(~pl.col("outcome").is_in(["blank", "rejected"]))
-    spellings = given["answer"].drop_nulls().unique(maintain_order=True)
-    log.declare(label)
-    first_spelling = {name_key(name): name for name in [*spellings.reverse(), *log.classes(label)]}
-    given = given.with_columns(
-        pl.col("answer").replace({name: first_spelling[name_key(name)] for name in spellings})
-    )
-    before = _ballots(log.answers(label))
-    differing = _ballots(given).join(before, on=[*_WHOSE, "ballot"], how="anti")
-    rejected = rows.filter(outcome="rejected").join(given, on=_WHOSE, how="anti")
-    replaced = before.join(pl.concat([differing.select(_WHOSE), rejected.select(_WHOSE)]), _WHOSE, how="semi")
-    fresh = given.join(differing, on=_WHOSE, how="semi", maintain_order="left")
-    handed = log.handouts(label).draws()
-    fresh = fresh.join(handed, on="id", how="left", maintain_order="left")
-    log.withdraw(label, replaced.select(_WHOSE).iter_rows())
-    log.add(
-        label, fresh.select(*_WHOSE, "outcome", "answer", pl.col("draw").fill_null(draw)).iter_rows(), source
-    )
-    return _summary(log, label, rows, pool, len(fresh), replaced.filter(pl.col("ballot") != "skip")["id"])
-
-
-def _with_skips(log: LabelLog, label: str, rows: pl.DataFrame) -> pl.DataFrame:
-    """An empty cell that someone worked past is a skip. In a sheet mostly empty, it is still to do."""
-    filled = (rows["outcome"] != "blank").arg_true()
-    if filled.is_empty() or len(filled) < (filled[-1] + 1) / 2:
-        return rows
-    asked = pl.concat([log.handouts(label).pending()["id"], log.handouts(label).asked_by_audit()])
-    passed = (
-        (pl.col("outcome") == "blank")
-        & (pl.int_range(pl.len()) < filled[-1])
-        & pl.col("id").is_in(asked.implode())
-        & ~pl.col("id").is_in(log.answers(label)["id"].implode())
-    )
-    return rows.with_columns(outcome=pl.when(passed).then(pl.lit("skip")).otherwise("outcome"))
-
-
-def _ballots(answers: pl.DataFrame) -> pl.DataFrame:
-    """What each annotator said of each profile. Repeated rows in a file are several votes."""
-    said = pl.concat_str("outcome", "answer", ignore_nulls=True)
-    return answers.group_by(_WHOSE, maintain_order=True).agg(ballot=said.sort().str.join("\n"))
-
-
-def _summary(
-    log: LabelLog, label: str, rows: pl.DataFrame, pool: Pool, added: int, changed: pl.Series
+def _record(
+    space: Workspace,
+    log: LabelLog,
+    entry: NewImport,
+    file: LabelFile,
+    label: str,
+    rows: pl.DataFrame,
+    people: pl.DataFrame,
+    sample: OwnSample | None,
 ) -> Imported:
+    """`people` are the `rows` that do not just repeat the dump's field."""
+    if sample:
+        entry.add_sample(label, sample)
+    if file.export and (setup := file.export.setup(label)):
+        restore_setup(space, log, label, setup, entry)
+    elif file.export:
+        recognise_audit_cards(log, label, people)
+    if rows.select(of_the_field(file.export is not None).any()).item():
+        log.adopt_field(label)
+    if file.export:
+        merge = (merge_settled if file.export.is_settled else merge_export)(log, label, people)
+    else:
+        merge = merge_file(log, label, people, brings_sample=sample is not None)
+    entry.replace(label, merge.replaced.iter_rows())
+    entry.add(label, merge.answers)
+    return _summary(log, label, rows, space.pool(), merge)
+
+
+def _summary(log: LabelLog, label: str, rows: pl.DataFrame, pool: Pool, merge: Merge) -> Imported:
     outcomes = dict(rows["outcome"].value_counts().iter_rows())
     these = verdicts(log.answers(label)).join(rows, on="id", how="semi", maintain_order="left")
-    unmatched = rows.filter(~pl.col("id").is_in(pool.ids.implode()), pl.col("outcome") != "blank")["id"]
+    unmatched = rows.filter(~pl.col("id").is_in(pool.ids.implode()), pl.col("outcome").is_in(ANSWERED))["id"]
     settled = log.settled(label)
     return Imported(
         label=settled.name,
         rows=len(rows),
-        added=added,
-        blank=outcomes.get("blank", 0),
+        added=merge.added,
+        blank=sum(outcomes.get(outcome, 0) for outcome in ("blank", "missing", "pending")),
+        missing=outcomes.get("missing", 0),
         skipped=outcomes.get("skip", 0),
         cannot_tell=outcomes.get("cannot_tell", 0),
         rejected=outcomes.get("rejected", 0),
         unreviewed=int(rows["unreviewed"].sum()),
-        changed=Listed.of(changed),
+        changed=Listed.of(merge.changed),
         conflicts=Listed.of(these.filter("disputed")["id"]),
         ties=Listed.of(these.filter(outcome="tie")["id"]),
         unmatched=Listed.of(unmatched),

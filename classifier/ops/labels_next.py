@@ -130,6 +130,9 @@ def _choose(
         labels = log.settled(label)
         if not log.field_choice(label):  # asking for answers does not adopt a field
             labels = labels.take(labels.draws != "field")
+        with_labeled = pl.concat([taken, pl.Series(labels.ids, dtype=pl.String)]).unique()
+        if len(with_labeled) + count <= len(pool):  # what the field has labeled is asked for last
+            taken = with_labeled
         known = lesson_from(labels, pool, basis).known
         picked = Picker(pool, basis, taken, max(CANDIDATES, 2 * count)).pick(strategy, known, taken, count)
     if basis is None:

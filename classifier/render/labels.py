@@ -1,8 +1,10 @@
 """Reports on labels."""
 
-from classifier.ops.labels_import import Imported, Listed
+from classifier.ops.labels_import import Imported, Listed, Restored
+from classifier.ops.labels_withdraw import Withdrawn
 from classifier.render.document import Document, Heading, Part, Table
 from classifier.stats.agreement import Agreement
+from classifier.store.imports import PastImport
 
 
 def describe(result: Imported) -> Document:
@@ -17,10 +19,34 @@ def describe(result: Imported) -> Document:
     return Document(f"Labels for {result.label}", parts)
 
 
+def describe_restored(result: Restored) -> Document:
+    documents = map(describe, result.labels)
+    return Document("Imported", [part for each in documents for part in (Heading(each.title), *each.parts)])
+
+
+def describe_withdrawn(result: Withdrawn) -> Document:
+    past = result.import_
+    parts: list[Part] = [f"Answers for {', '.join(past.labels)} that no longer count: {result.answers:,}."]
+    if result.restored:
+        parts.append(f"Earlier answers that stand again: {result.restored:,}.")
+    if past.audit:
+        parts.append("Its random sample has left the audit.")
+    return Document(f"Withdrew import {past.number}" + (f", {past.file}" if past.file else ""), parts)
+
+
+def describe_imports(result: dict[str, list[PastImport]]) -> Document:
+    rows = [
+        (each.number, each.file, each.when, ", ".join(each.labels), each.answers, "yes" * each.audit)
+        for each in result["imports"]
+    ]
+    return Document("Imports", [Table(("Number", "File", "When", "Labels", "Answers", "Own sample"), rows)])
+
+
 def remarks(result: Imported) -> list[str]:
     """Whatever in an import the user should know of, a line each."""
     counts = {
-        "Empty cells, which are no label": result.blank,
+        "Empty cells, which are no label": result.blank - result.missing,
+        "Cells such as NA, which are no label (--classes makes one a class)": result.missing,
         "Skipped": result.skipped,
         "Cannot tell": result.cannot_tell,
         "Rejected assignments, left out": result.rejected,

@@ -57,6 +57,17 @@ def places(ids: pl.Series) -> NDArray[np.float64]:
     return result
 
 
+def drawn_from(ids: pl.Series, sample: OwnSample) -> int | None:
+    """How many of the pool's first profiles the sample was drawn from. None if it was drawn from others."""
+    members = ids.is_in(sample.members.implode())
+    last = None if sample.last_profile is None else ids.index_of(sample.last_profile)
+    # The last profile is gone if it was forgotten, and elsewhere if the dumps were ingested in another order.
+    sizes = [] if last is None or last >= sample.pool_size else [last + 1]
+    return next(
+        (size for size in [*sizes, min(sample.pool_size, len(ids))] if not members[size:].any()), None
+    )
+
+
 def audit_order(ids: pl.Series, own_samples: Sequence[OwnSample] = ()) -> pl.DataFrame:
     """The pool's `id` and `position`, in audit order.
 
@@ -65,8 +76,7 @@ def audit_order(ids: pl.Series, own_samples: Sequence[OwnSample] = ()) -> pl.Dat
     """
     place = places(ids)
     for sample in own_samples:
-        last = None if sample.last_profile is None else ids.index_of(sample.last_profile)
-        size = min(sample.pool_size, len(ids)) if last is None else last + 1
+        size = drawn_from(ids, sample) or 0
         drawn = ids.head(size).is_in(sample.members.implode()).to_numpy()
         rate = drawn.sum() / max(size, 1)
         place[:size] = np.where(drawn, rate * place[:size], rate + (1 - rate) * place[:size])

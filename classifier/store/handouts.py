@@ -7,6 +7,7 @@ import polars as pl
 from classifier.data.names import name_key
 from classifier.store.audit import OwnSample
 from classifier.store.database import Database, now
+from classifier.store.imports import WITHDRAWN_IMPORTS
 
 BATCH = ""  # in place of an annotator's name
 
@@ -78,23 +79,28 @@ class Handouts:
             *(now(), self._label, annotator, now()),
         )
 
-    def add_own_sample(self, members: Iterable[str], pool_ids: pl.Series) -> None:
-        with self._database.transaction():
-            self._database.write(
-                "INSERT INTO samples VALUES (NULL, ?, ?, ?, ?, NULL)",
-                self._label,
-                len(pool_ids),
-                pool_ids[-1],
-                now(),
-            )
-            [(number,)] = self._database.rows("SELECT max(number) FROM samples")
-            self._database.write_each(
-                "INSERT INTO sample_members VALUES (?, ?)", ((number, id_) for id_ in members)
-            )
+    def everything(self) -> pl.DataFrame:
+        """`id`, `annotator`, `draw`, and whether it is a batch that is `pending` until answered."""
+        rows = self._database.rows(
+            "SELECT profile, annotator, draw, expires IS NULL FROM handouts WHERE label = ? ORDER BY rowid",
+            self._label,
+        )
+        schema = {**dict.fromkeys(("id", "annotator", "draw"), pl.String), "pending": pl.Boolean}
+        return pl.DataFrame(rows, schema=schema, orient="row")
+
+    def restore(self, ids: Iterable[str], draw: str, annotator: str = BATCH, pending: bool = False) -> None:
+        """Add the handouts that the log does not know of."""
+        handed = now()
+        self._database.write_each(
+            "INSERT OR IGNORE INTO handouts VALUES (?, ?, ?, ?, ?, ?)",
+            ((self._label, id_, annotator, draw, handed, None if pending else handed) for id_ in ids),
+        )
 
     def own_samples(self) -> list[OwnSample]:
         samples = self._database.rows(
-            "SELECT number, pool_size, last_profile FROM samples WHERE label = ? ORDER BY number", self._label
+            f"""SELECT number, pool_size, last_profile FROM samples
+            WHERE label = ? AND coalesce(import, 0) NOT IN {WITHDRAWN_IMPORTS} ORDER BY number""",
+            self._label,
         )
         return [OwnSample(self._members(number), size, last) for number, size, last in samples]
 

@@ -1,7 +1,7 @@
 """Every answer ever given: who gave it, when, and how the profile was drawn."""
 
 import shlex
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Self
@@ -16,15 +16,14 @@ from classifier.errors import ClassifierError
 from classifier.store.audit import TOLERATED_GAPS, Audit, answered_head, audit_order
 from classifier.store.database import Database, now
 from classifier.store.handouts import Handouts
+from classifier.store.imports import Imports
+from classifier.store.label_classes import Classes
 from classifier.store.label_sources import SOURCES
 from classifier.store.label_sources.field import DumpField, read_field
-from classifier.store.label_sources.source import ANSWER
+from classifier.store.label_sources.source import ANSWER, Source
 from classifier.store.session_answers import SessionAnswers
-from classifier.store.votes import ranked_verdicts, verdicts
+from classifier.store.votes import by_rank, verdicts
 from classifier.store.workspace import Workspace
-
-_ANSWERED = """EXISTS (SELECT 1 FROM answers
-    WHERE label = classes.label AND withdrawn IS NULL AND outcome = 'class' AND class = classes.key)"""
 
 
 class LabelLog:
@@ -51,8 +50,21 @@ class LabelLog:
     def sessions(self, label: str) -> SessionAnswers:
         return SessionAnswers(self._database, label)
 
+    def own_classes(self, label: str) -> Classes:
+        return Classes(self._database, label)
+
+    def imports(self) -> Imports:
+        return Imports(self._database)
+
     def names(self) -> list[str]:
-        return [name for (name,) in self._database.rows("SELECT name FROM labels ORDER BY rowid")]
+        """A label whose only import was withdrawn is not among them."""
+        rows = self._database.rows(
+            """SELECT name FROM labels WHERE from_field OR aggregate_only IS NOT NULL
+            OR EXISTS (SELECT 1 FROM answers WHERE label = labels.key AND withdrawn IS NULL)
+            OR EXISTS (SELECT 1 FROM classes WHERE label = labels.key AND declared)
+            OR EXISTS (SELECT 1 FROM handouts WHERE label = labels.key) ORDER BY rowid"""
+        )
+        return [name for (name,) in rows]
 
     def spelling(self, label: str) -> str:
         rows = self._database.rows("SELECT name FROM labels WHERE key = ?", name_key(label))
@@ -78,15 +90,12 @@ class LabelLog:
     def classes(self, label: str) -> list[str]:
         """The declared ones and those of answers or an adopted field, in the order first seen."""
         from_field = self.field(label).classes if self.field_choice(label) else []
-        return list(dict.fromkeys([*self._classes(label, f"declared OR {_ANSWERED}"), *from_field]))
-
-    def declared_classes(self, label: str) -> list[str]:
-        return self._classes(label, "declared")
+        return list(dict.fromkeys([*self.own_classes(label).in_use(), *from_field]))
 
     def unused_classes(self, label: str) -> list[str]:
         """Those that were declared and that no profile has."""
         used = set(self._decided(label)["answer"].unique())
-        return [name for name in self.declared_classes(label) if name not in used]
+        return [name for name in self.own_classes(label).declared() if name not in used]
 
     def declare(self, label: str, classes: Iterable[str] = ()) -> None:
         check_label(label)
@@ -105,31 +114,11 @@ class LabelLog:
                     f"The dump's field '{label}' has none of these classes, so it no longer supplies labels."
                 )
                 self.choose_field(label, False)
-            self._add_classes(label, classes, declared=True)
-
-    def _classes(self, label: str, condition: str) -> list[str]:
-        rows = self._database.rows(
-            f"SELECT name FROM classes WHERE label = ? AND ({condition}) ORDER BY rowid", name_key(label)
-        )
-        return [name for (name,) in rows]
-
-    def _add_classes(self, label: str, names: Collection[str], declared: bool) -> None:
-        if (count := len(set(map(name_key, [*self.classes(label), *names])))) > MAX_CLASSES:
-            raise ClassifierError(
-                f"'{label}' would have {count:,} classes, and the limit is {MAX_CLASSES}.",
-                "Check that the column holds classes, not free text or numbers.",
-            )
-        # A class that nothing uses any more has no claim to its spelling.
-        self._database.write_each(
-            f"""INSERT INTO classes VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
-            SET name = iif(declared OR {_ANSWERED}, name, excluded.name),
-            declared = max(declared, excluded.declared)""",
-            ((name_key(label), name_key(name), tidy(name), declared) for name in names),
-        )
+            self.own_classes(label).add(classes, declared=True)
 
     def field(self, label: str) -> DumpField:
         """What the dump's field of this name holds, whether or not it supplies labels."""
-        pool, classes = self._space.pool(), self._classes(label, f"declared OR {_ANSWERED}")
+        pool, classes = self._space.pool(), self.own_classes(label).in_use()
         stamp = (pool.version, classes)
         if label not in self._fields or self._fields[label][0] != stamp:
             self._fields[label] = stamp, read_field(pool, label, classes)
@@ -144,14 +133,18 @@ class LabelLog:
         if (choice := self.field_choice(label)) is not None:
             return choice
         answered = "SELECT 1 FROM answers WHERE label = ? AND withdrawn IS NULL LIMIT 1"
-        return not self.declared_classes(label) and not self._database.rows(answered, name_key(label))
+        return not self.own_classes(label).declared() and not self._database.rows(answered, name_key(label))
+
+    def field_classes(self, label: str) -> list[str]:
+        """Empty unless the field supplies labels."""
+        return self.field(label).classes if self.field_is_meant(label) else []
 
     def choose_field(self, label: str, use: bool) -> None:
         self._choose(label, "from_field", use)
 
     def adopt_field(self, label: str) -> None:
         """If the field supplies labels now, let it go on doing so under people's later answers."""
-        if self.field_choice(label) is None and self.field_is_meant(label) and self.field(label).classes:
+        if self.field_choice(label) is None and self.field_classes(label):
             self.choose_field(label, True)
 
     def aggregate_only_choice(self, label: str) -> bool | None:
@@ -160,8 +153,7 @@ class LabelLog:
     def aggregate_only(self, label: str) -> bool:
         if (choice := self.aggregate_only_choice(label)) is not None:
             return choice
-        from_field = self.field(label).classes if self.field_is_meant(label) else []
-        return is_sensitive(label, [*self.classes(label), *from_field])
+        return is_sensitive(label, dict.fromkeys([*self.classes(label), *self.field_classes(label)]))
 
     def set_aggregate_only(self, label: str, value: bool) -> None:
         self._choose(label, "aggregate_only", value)
@@ -180,9 +172,7 @@ class LabelLog:
     def add(self, label: str, answers: Iterable[tuple[str, str, str, str | None, str]], source: str) -> None:
         """Each answer is (id, annotator, outcome, class, draw)."""
         key, given, answers = name_key(label), now(), list(answers)
-        self._add_classes(
-            label, dict.fromkeys(answer for _, _, _, answer, _ in answers if answer), declared=False
-        )
+        self.own_classes(label).add([answer for _, _, _, answer, _ in answers if answer], declared=False)
         self._database.write_each(
             """INSERT INTO answers (label, profile, annotator, outcome, class, draw, source, given)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
@@ -210,6 +200,10 @@ class LabelLog:
             name_key(label),
         )
         return pl.DataFrame(rows, schema=ANSWER, orient="row")
+
+    def answers_by_source(self, label: str) -> dict[Source, pl.DataFrame]:
+        """The answers that count, the best-ranked source first."""
+        return by_rank({source: source.answers(self, label) for source in SOURCES})
 
     def audit_order(self, label: str) -> pl.DataFrame:
         return audit_order(self._space.pool().ids, self.handouts(label).own_samples())
@@ -242,8 +236,10 @@ class LabelLog:
         )
 
     def _decided(self, label: str) -> pl.DataFrame:
-        answers = {source: source.answers(self, label) for source in SOURCES}
-        return ranked_verdicts(answers).filter(outcome="class")
+        return pl.concat(
+            verdicts(answers).filter(outcome="class").with_columns(weight=pl.lit(source.weight, pl.Float64))
+            for source, answers in self.answers_by_source(label).items()
+        )
 
     def forget(self, ids: Iterable[str]) -> int:
         """Erase these profiles from every table. Returns the number of answers erased."""

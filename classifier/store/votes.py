@@ -7,13 +7,13 @@ import polars as pl
 from classifier.store.label_sources.source import Source
 
 
-def ranked_verdicts(answers: Mapping[Source, pl.DataFrame]) -> pl.DataFrame:
-    """The verdict of the best-ranked source that did more than skip the profile, with its `weight`."""
-    ranked = sorted(answers, key=lambda source: source.rank)
-    rows = pl.concat(
-        verdicts(answers[source]).with_columns(weight=pl.lit(source.weight, pl.Float64)) for source in ranked
-    )
-    return rows.filter(pl.col("outcome") != "skip").unique("id", keep="first", maintain_order=True)
+def by_rank(answers: Mapping[Source, pl.DataFrame]) -> dict[Source, pl.DataFrame]:
+    """Each source's answers, without the profiles for which a better-ranked source did more than skip."""
+    standing, decided = {}, pl.Series(dtype=pl.String)
+    for source in sorted(answers, key=lambda source: source.rank):
+        standing[source] = answers[source].filter(~pl.col("id").is_in(decided.implode()))
+        decided = pl.concat([decided, standing[source].filter(pl.col("outcome") != "skip")["id"]])
+    return standing
 
 
 def verdicts(answers: pl.DataFrame) -> pl.DataFrame:

@@ -120,7 +120,9 @@ def test_own_samples_add_up_and_import_once(tmp_path, add_profiles, give, draw, 
 def test_picked_profiles_cannot_be_passed_off_as_random(tmp_path, add_profiles, give, settled):
     add_profiles(range(1000), bio=["cats" if number < 40 else "dogs" for number in range(1000)])
     found = next_labels(label="job", search="CATS", workspace=tmp_path).ids
-    give(dict.fromkeys([*found, 500], "a"), audit=True)
+    with pytest.raises(ClassifierError, match="40 of its 41 profiles were picked"):
+        give(dict.fromkeys([*found, 500], "a"), audit=True)
+    give(dict.fromkeys([*found, 500], "a"))
     assert (len(settled(draw="active")), settled(draw="audit")) == (40, {})
 
 

@@ -76,7 +76,7 @@ def test_task_numbers_are_never_taken_for_profile_ids(read, name):
 )
 def test_files_as_typed(read, settled, text, encoding):
     read(text, encoding=encoding)
-    assert settled() == {"1": "Café", "2": "Café", "3": "Café", "5": "NA"}
+    assert settled() == {"1": "Café", "2": "Café", "3": "Café"}
 
 
 def test_conflicts_are_reported_and_a_correction_replaces(read, settled):
