@@ -43,7 +43,7 @@ def both_ways(pairs: pl.DataFrame) -> pl.DataFrame:
 
 
 def without(profiles: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
-    kept = edges_of(profiles).join(both_ways(pairs), on=["a", "b"], how="anti", maintain_order="left")
+    kept = edges_of(profiles).join(pairs, on=["a", "b"], how="anti", maintain_order="left")
     follows = kept.group_by(id="a").agg(follows="b")
     return profiles.drop("follows").join(follows, on="id", how="left", maintain_order="left")
 
@@ -55,17 +55,27 @@ def tag_uses(profiles: pl.DataFrame) -> pl.DataFrame:
 
 
 def measure_suggest(folder: Path, seed: int) -> None:
-    """Hide one follow, and any follow back, of 2,000 people with ten or more."""
+    """Recall at 10, hiding one follow of 2,000 people with ten or more.
+
+    A follow back stays, except for `strangers` and where profiles only ever follow each other mutually.
+    """
     profiles, random = load(folder), np.random.default_rng(seed)
     people = profiles.filter(pl.col("follows").list.len() >= 10)
     people = people[random.permutation(len(people))[:2000]]
     places = pl.Series(random.integers(people["follows"].list.len().to_numpy()))
     hidden = people.select(a="id", b=pl.col("follows").list.get(places))
-    with workspace_of(without(profiles, hidden)) as workspace:
-        for method in ("blend", "adamic-adar", "resource-allocation", "pagerank", "salsa", "cosine"):
-            rows = suggest(hidden["a"], method=method, workspace=workspace).suggestions
-            found = rows.join(hidden, left_on=["id", "suggestion"], right_on=["a", "b"])
-            print(f"{folder.name} {method}: recall@10 {len(found) / len(hidden):.3f} of {len(hidden)}")
+    inside = edges_of(profiles).filter(pl.col("b").is_in(profiles.drop_nulls("follows")["id"].implode()))
+    mutual = inside.join(inside, left_on=["a", "b"], right_on=["b", "a"], how="anti").is_empty()
+    for strangers in [False] if mutual else [False, True]:
+        with workspace_of(
+            without(profiles, both_ways(hidden) if strangers or mutual else hidden)
+        ) as workspace:
+            for method in ("blend", "adamic-adar", "resource-allocation", "pagerank", "salsa", "cosine"):
+                rows = suggest(
+                    hidden["a"], method=method, strangers=strangers, workspace=workspace
+                ).suggestions
+                found = rows.join(hidden, left_on=["id", "suggestion"], right_on=["a", "b"])
+                print(f"{folder.name} {method} {strangers=}: {len(found) / len(hidden):.3f} of {len(hidden)}")
 
 
 def measure_ties(folder: Path, seed: int) -> None:
@@ -84,7 +94,7 @@ def measure_ties(folder: Path, seed: int) -> None:
     tied, untied = sharing(edges), sharing(drawn.join(edges, on=["a", "b"], how="anti"))
     count = min(10_000, len(tied) // 10, len(untied))
     pairs, truth = pl.concat([tied[:count], untied[:count]]), np.arange(2 * count) < count
-    with workspace_of(without(profiles, tied[:count])) as workspace:
+    with workspace_of(without(profiles, both_ways(tied[:count]))) as workspace:
         for hashtags_only in (False, True):
             chances = ties(pairs, hashtags_only=hashtags_only, workspace=workspace).pairs["probability"]
             accuracy = ((chances > 0.5).to_numpy() == truth).mean()

@@ -16,6 +16,9 @@ def command(
     ids_file: IdsOption = None,
     n: Annotated[int, typer.Option("-n", min=1, metavar="N", help="Suggestions for each person.")] = 10,
     method: Annotated[Method, typer.Option(case_sensitive=False, help="How to score accounts.")] = "blend",
+    strangers: Annotated[
+        bool, typer.Option("--strangers", help="Leave out the person's own followers.")
+    ] = False,
     evaluate: Annotated[
         bool, typer.Option("--evaluate", help="Compare every method on hidden follows.")
     ] = False,
@@ -33,6 +36,13 @@ def command(
     from classifier.render.suggest import describe
 
     check_output(output)
-    result = suggest(gather_ids(ids, ids_file), n=n, method=method, evaluate=evaluate, workspace=workspace)
+    result = suggest(
+        gather_ids(ids, ids_file),
+        n=n,
+        method=method,
+        strangers=strangers,
+        evaluate=evaluate,
+        workspace=workspace,
+    )
     deliver(result, describe, result.suggestions if named else None, output, as_json, html, evaluate)
     suggest_next(workspace, *(["ties"] if evaluate else ["suggest", "--evaluate"]))

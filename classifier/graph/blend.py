@@ -16,15 +16,19 @@ _POPULAR = 15
 _MOST_EXAMPLES = 12_000
 _FEWEST_EXAMPLES = 100
 _RIVALS = 40  # of a shortlist, kept to train on
+_FOLLOW_BACKS_LEFT = 0.9  # not all, so that even a mostly mutual graph teaches how to find strangers
 
 
-def train(graph: Graph) -> Network | None:
+def train(graph: Graph, strangers: bool) -> Network | None:
     """None if the graph has too few follows to learn from."""
     people, hidden = _examples(graph)
     popular = _popular(graph)
+    # Among friends a follow back left in would give every answer away, and never be there in use.
+    left_in = 0 if strangers else _FOLLOW_BACKS_LEFT * graph.directedness
+    both_ways = np.random.default_rng(1).random(len(people)) >= left_in
 
     def describe(batch: slice) -> tuple[Floats, NDArray[np.bool_]]:
-        found = shortlists(graph, people[batch], hidden[batch], _LIKELY, popular)
+        found = shortlists(graph, people[batch], _LIKELY, popular, strangers, hidden[batch], both_ways[batch])
         wanted = found.accounts == hidden[batch, None]
         lists = np.flatnonzero(wanted.any(axis=1))[:, None]
         # The hidden account first, then rivals at random, then padding.
@@ -55,9 +59,19 @@ def _popular(graph: Graph) -> Nodes:
     return graph.most_followed[:_POPULAR]
 
 
-def rank(graph: Graph, network: Network, people: Nodes, count: int) -> list[tuple[Nodes, Floats]]:
+def rank(
+    graph: Graph, network: Network, people: Nodes, count: int, strangers: bool
+) -> list[tuple[Nodes, Floats]]:
     """Each person's shortlist, scored by each account's share of the chance of being their next follow."""
-    found = shortlists(graph, people, np.full(len(people), -1), max(_LIKELY, count), _popular(graph))
+    found = shortlists(
+        graph,
+        people,
+        max(_LIKELY, count),
+        _popular(graph),
+        strangers,
+        np.full(len(people), -1),
+        np.ones(len(people), bool),
+    )
     ranked = []
     for accounts, features in zip(found.accounts, found.features, strict=True):
         listed = accounts >= 0

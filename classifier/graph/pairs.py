@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import lapack
 
-from classifier.graph import pair_kernels
-from classifier.graph.pair_kernels import WEIGHTS, WIDTH
+from classifier.graph.pair_kernels import ALIKE_FOLLOWS, COMMON, FACTS, IN_RUN, RESOURCE, describe
 from classifier.graph.sparse import FOLLOWS, Floats, Graph, Nodes, as_nodes, leading
 
+# A person's neighbourhood is a few hundred accounts, so that inverting its matrix takes a millisecond.
 _LOCAL_FOLLOWS = 120
 _LOCAL_LOOKALIKES = 60
 _RIDGE = 8.0
@@ -23,75 +24,77 @@ class Shortlists:
 
 def pair_features(graph: Graph, people: Nodes, others: Nodes) -> Floats:
     """Each of `others` as seen from its person, as if the two had no edge."""
-    found, _ = _walk(graph, people, others, 0, as_nodes(others)[:, None])
-    return found.features[:, 0]
+    accounts, facts = np.full((len(people), 1), -1, np.int32), np.zeros((len(people), 1), FACTS)
+    slots, arrays = np.zeros(len(graph), np.int32), (graph.bounds, graph.neighbours)
+    for row, (person, other) in enumerate(zip(people.tolist(), others.tolist(), strict=True)):
+        describe(*arrays, person, other, True, 0, as_nodes([other]), True, slots, accounts[row], facts[row])
+    return _scaled(facts)[:, 0]
 
 
-def shortlists(graph: Graph, people: Nodes, hidden: Nodes, count: int, popular: Nodes) -> Shortlists:
-    """Accounts that each person might follow, as if they had no edge with their `hidden` account (or -1)."""
-    found, witnesses = _walk(graph, people, hidden, count, np.tile(as_nodes(popular), (len(people), 1)))
-    local = np.zeros((*found.accounts.shape, _LOCAL_WIDTH), np.float32)
-    slots = np.zeros(len(graph), np.int32)
-    for row, (person, (around, alike)) in enumerate(zip(people, witnesses, strict=True)):
-        listed = found.accounts[row][found.accounts[row] >= 0]
+def shortlists(
+    graph: Graph,
+    people: Nodes,
+    count: int,
+    popular: Nodes,
+    strangers: bool,
+    hidden: Nodes,
+    both_ways: NDArray[np.bool_],
+) -> Shortlists:
+    """Accounts that each person might follow, as if they did not follow their `hidden` account (or -1).
+
+    Where `both_ways`, that account's follow back is hidden too. `strangers` leaves followers off the lists.
+    """
+    shape = len(people), count + len(popular)
+    accounts, facts = np.full(shape, -1, np.int32), np.zeros(shape, FACTS)
+    local = np.zeros((*shape, _LOCAL_WIDTH), np.float32)
+    slots, arrays = np.zeros(len(graph), np.int32), (graph.bounds, graph.neighbours)
+    for row, (person, gone, both) in enumerate(
+        zip(people.tolist(), hidden.tolist(), both_ways.tolist(), strict=True)
+    ):
+        witnesses, alike = describe(
+            *arrays, person, gone, both, count, as_nodes(popular), strangers, slots, accounts[row], facts[row]
+        )
+        listed = accounts[row][accounts[row] >= 0]
         follows = graph.of(person, FOLLOWS)
-        follows = follows[follows != hidden[row]]
+        follows = follows[follows != gone]
         context = np.append(
-            follows[:: len(follows) // _LOCAL_FOLLOWS + 1], around[leading(alike, _LOCAL_LOOKALIKES)]
+            follows[:: len(follows) // _LOCAL_FOLLOWS + 1], witnesses[leading(alike, _LOCAL_LOOKALIKES)]
         )
         nodes = np.concatenate([[person], listed, np.setdiff1d(context, listed)])
         matrix = graph.among(nodes, slots)
-        matrix[0, nodes == hidden[row]] = matrix[nodes == hidden[row], 0] = 0
+        matrix[0, nodes == gone] = 0
+        if both:
+            matrix[nodes == gone, 0] = 0
         local[row, : len(listed)] = _local_features(matrix, len(listed))
-    return Shortlists(found.accounts, np.concatenate([found.features, local], axis=-1))
+    return Shortlists(accounts, np.concatenate([_scaled(facts), local], axis=-1))
 
 
-def _walk(
-    graph: Graph, people: Nodes, hidden: Nodes, count: int, extra: Nodes
-) -> tuple[Shortlists, list[tuple[Nodes, Floats]]]:
-    accounts = np.full((len(people), count + extra.shape[1]), -1, np.int32)
-    raw = np.zeros((*accounts.shape, WIDTH), np.float32)
-    totals = np.zeros((len(people), WEIGHTS), np.float32)
-    slots = np.zeros(len(graph), np.int32)
-    witnesses = [
-        pair_kernels.describe(
-            graph.bounds,
-            graph.neighbours,
-            person,
-            other,
-            count,
-            extra[p],
-            slots,
-            accounts[p],
-            raw[p],
-            totals[p],
-        )
-        for p, (person, other) in enumerate(zip(people.tolist(), hidden.tolist(), strict=True))
-    ]
-    return Shortlists(accounts, _scaled(raw, totals)), witnesses
-
-
-def _scaled(raw: Floats, totals: Floats) -> Floats:
+def _scaled(facts: NDArray[np.void]) -> Floats:
     """Shares and logarithms, which mean the same for a person with ten follows as for one with a thousand."""
-    shape = raw.shape[:2]
-    sums, closest, runs, cosines, counts, faint = np.split(
-        raw, 3 * WEIGHTS + np.array([0, 3, 9, 15, 18]), axis=-1
+    votes, possible, tallies = facts["votes"], facts["possible_votes"], facts["tallies"]
+    shares = votes / (possible[..., None, :] + 1e-12)
+    own, theirs, common = (
+        facts["own_runs"].sum(axis=-1),
+        facts["their_runs"].sum(axis=-1),
+        tallies[..., COMMON],
     )
-    sums = sums.reshape(*shape, 3, WEIGHTS)
-    shares = sums / (totals[:, None, None] + 1e-12)
-    parts = [
-        np.sqrt(shares).reshape(*shape, -1),
-        np.log(shares.sum(axis=2) + 1e-3),
-        np.log1p(sums[..., :3]).reshape(*shape, -1),
-        np.sqrt(closest),
-        np.log1p(runs),
-        np.log1p(runs[..., 3:5] + runs[..., 4:6]),
-        cosines,
-        np.log1p(counts),
-        np.log(faint + 3e-3),
-        np.broadcast_to(np.log(totals[:, None, 9:] + 1e-6), (*shape, WEIGHTS - 9)),
-    ]
-    return np.concatenate(parts, axis=-1, dtype=np.float32)
+    features = {
+        "share of each vote, by direction": np.sqrt(shares),
+        "share of each vote": np.log(shares.sum(axis=-2) + 1e-3),
+        "two-step paths, by both directions": np.log1p(votes[..., IN_RUN : IN_RUN + 3]),
+        "closest witness": np.sqrt(facts["closest_witness"]),
+        "own runs": np.log1p(facts["own_runs"]),
+        "their runs": np.log1p(facts["their_runs"]),
+        "their follows and followers": np.log1p(facts["their_runs"][..., :-1] + facts["their_runs"][..., 1:]),
+        "likeness": facts["likeness"],
+        "is a follower": facts["is_follower"],
+        "Jaccard": common / np.maximum(own + theirs - common, 1),
+        "overlap": common / (1 + np.minimum(own, theirs)),
+        "counted tallies": np.log1p(tallies[..., :RESOURCE]),
+        "weighted tallies": np.log(tallies[..., RESOURCE:] + 3e-3),
+        "weight of all lookalikes": np.log(possible[..., ALIKE_FOLLOWS:] + 1e-6),
+    }
+    return np.concatenate([values.reshape(*facts.shape, -1) for values in features.values()], axis=-1)
 
 
 def _local_features(follows: Floats, count: int) -> Floats:

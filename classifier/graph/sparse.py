@@ -17,6 +17,7 @@ Side = tuple[int, int]
 FOLLOWS: Side = (0, 2)
 MUTUAL: Side = (1, 2)
 FOLLOWERS: Side = (1, 3)
+ONLY_FOLLOWERS: Side = (2, 3)
 EITHER: Side = (0, 3)
 
 DAY = 86_400_000_000  # times are in microseconds
@@ -75,6 +76,12 @@ class Graph:
         return 2 * followers[self.degrees(FOLLOWS) == 0].sum() > followers.sum()
 
     @cached_property
+    def directedness(self) -> float:
+        """0 where every follow that could be returned is; 1 once one-way follows are a tenth of mutual."""
+        unreturned = self.degrees(ONLY_FOLLOWERS)[self.degrees(FOLLOWS) > 0].sum()
+        return float(min(1, 10 * unreturned / max(1, self.degrees(MUTUAL).sum())))
+
+    @cached_property
     def most_followed(self) -> Nodes:
         return leading(self.degrees(FOLLOWERS), 20_000)
 
@@ -128,15 +135,16 @@ class Graph:
         positions, (starts, ends) = self.positions(nodes, others), self.span(nodes, side)
         return (starts <= positions) & (positions < ends)
 
-    def without(self, nodes: Nodes, others: Nodes) -> "Graph":
-        """A copy with no edge in either direction between each pair."""
-        gone = np.unique(np.concatenate([self.positions(nodes, others), self.positions(others, nodes)]))
-        gone = gone[gone >= 0]
-        columns: list[Any] = [
-            np.delete(column, gone) if len(column) else column
-            for column in (self.neighbours, self.weights, self.times)
-        ]
-        return Graph(self.bounds - np.searchsorted(gone, self.bounds), *columns)
+    def without(self, sources: Nodes, targets: Nodes, both_ways: bool = True) -> "Graph":
+        """An undated copy that lacks these follows, and if `both_ways` their follow backs."""
+        if both_ways:
+            sources, targets = np.append(sources, targets), np.append(targets, sources)
+        kept = np.repeat(np.tile([True, True, False], len(self)), np.diff(self.bounds))
+        gone = self.positions(sources, targets)
+        kept[gone[gone >= 0]] = False
+        owners = np.repeat(np.arange(len(self), dtype=np.int32), self.degrees(EITHER))
+        weights = self.weights[kept] if len(self.weights) else None
+        return Graph.from_edges(len(self), owners[kept], self.neighbours[kept], weights)
 
     def _fill(self, column: NDArray[Any], nodes: Nodes, others: Nodes, values: NDArray[Any]) -> Any:
         positions = self.positions(nodes, others)

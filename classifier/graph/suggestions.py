@@ -12,7 +12,7 @@ from classifier.graph.batches import in_batches
 from classifier.graph.classic import Scored, Walker
 from classifier.graph.index import GraphIndex, Hashtags
 from classifier.graph.learner import Network
-from classifier.graph.sparse import FOLLOWERS, FOLLOWS, Graph, Nodes, as_nodes, leading
+from classifier.graph.sparse import EITHER, FOLLOWERS, FOLLOWS, Graph, Nodes, as_nodes, leading
 from classifier.store.derived import Arrays
 
 METHODS = (
@@ -32,15 +32,18 @@ _USUAL_FOLLOWS = 10
 
 
 class Suggester:
-    def __init__(self, graph: Graph, method: str, index: GraphIndex | None = None) -> None:
+    def __init__(self, graph: Graph, method: str, strangers: bool, index: GraphIndex | None = None) -> None:
         """`index` keeps what is trained, and supplies hashtags; give it only if `graph` is its own."""
         self.graph = graph
         self.method = method
+        self._strangers = strangers
         self._index = index
         if method == "cosine":
             self._factors = self._kept("factors", lambda: factors.fit(graph))
         elif method == "blend":
-            parts = self._kept("blend", lambda: _trained_blend(graph))
+            parts = self._kept(
+                "blend-strangers" if strangers else "blend", lambda: _trained_blend(graph, strangers)
+            )
             if "untrained" not in parts:
                 self._network = Network.from_arrays(parts)
             else:
@@ -78,7 +81,7 @@ class Suggester:
 
     def _score(self, people: Nodes, count: int) -> list[Scored]:
         if self.method == "blend":
-            return blend.rank(self.graph, self._network, people, count)
+            return blend.rank(self.graph, self._network, people, count, self._strangers)
         if self.method == "cosine":
             return factors.rank(self.graph, self._factors, people)
         if self.method == "popular":
@@ -87,7 +90,7 @@ class Suggester:
         return [score(person) for person in people]
 
     def _best(self, person: int, accounts: Nodes, scores: np.ndarray, count: int) -> Scored:
-        taken = np.append(self.graph.of(person, FOLLOWS), person)
+        taken = np.append(self.graph.of(person, EITHER if self._strangers else FOLLOWS), person)
         if self.graph.mostly_bipartite:  # the people on one side are not there to be followed
             scores = scores * (self.graph.degrees(FOLLOWERS, accounts) > 0)
         best = leading(scores, count + len(taken))
@@ -99,8 +102,8 @@ class Suggester:
         return accounts, np.pad(scores, (0, len(accounts) - len(scores)))
 
 
-def _trained_blend(graph: Graph) -> Arrays:
-    network = blend.train(graph)
+def _trained_blend(graph: Graph, strangers: bool) -> Arrays:
+    network = blend.train(graph, strangers)
     return {"untrained": np.empty(0)} if network is None else network.to_arrays()
 
 
@@ -137,8 +140,6 @@ def reasons(graph: Graph, rows: pl.DataFrame, names: Callable[[Nodes], pl.Series
         .then(pl.format("followed by {} and {} more that they follow", "via", pl.col("friends") - 1))
         .when(pl.col("friends") == 1)
         .then(pl.format("followed by {}, whom they follow", "via"))
-        .when("follows_them")
-        .then(pl.lit("follows them"))
         .when("goes_with")
         .then(pl.format("people who follow {} also follow this account", "via"))
         .when(pl.col("fans") > 0)
@@ -147,7 +148,12 @@ def reasons(graph: Graph, rows: pl.DataFrame, names: Callable[[Nodes], pl.Series
         .then(pl.lit("followed by people who use the same hashtags"))
         .otherwise(pl.format("followed by {} in the pool", "followers"))
     )
-    return facts.select(reason=reason).to_series()
+    of_follower = (
+        pl.when(pl.col("friends") > 0)
+        .then("follows them, and is " + reason)
+        .otherwise(pl.lit("follows them"))
+    )
+    return facts.select(reason=pl.when("follows_them").then(of_follower).otherwise(reason)).to_series()
 
 
 @dataclass(frozen=True)
@@ -168,15 +174,17 @@ def hide_follows(graph: Graph, count: int, seed: int = 0) -> tuple[Nodes, Nodes]
     return people, graph.draw(people, FOLLOWS, random)
 
 
-def compare(graph: Graph, people: Nodes, hidden: Nodes, count: int) -> list[MethodQuality]:
-    """Each method, trained and run on the graph without the hidden follows or any follow back. Best first."""
+def compare(
+    graph: Graph, people: Nodes, hidden: Nodes, count: int, strangers: bool, both_ways: bool
+) -> list[MethodQuality]:
+    """Each method, trained and run on the graph without the hidden follows. Best first."""
     from scipy.stats import binomtest
 
-    remaining = graph.without(people, hidden)
+    remaining = graph.without(people, hidden, both_ways)
     wanted = pl.DataFrame({"person": as_nodes(people), "account": as_nodes(hidden)})
     qualities = []
     for method in METHODS:
-        suggester = Suggester(remaining, method)
+        suggester = Suggester(remaining, method, strangers)
         if suggester.method == method:
             ranks = suggester.suggest(people, count).join(wanted, on=wanted.columns)["rank"].to_numpy()
             low, high = binomtest(len(ranks), len(people)).proportion_ci(method="wilson")

@@ -28,6 +28,7 @@ _ROWS = pl.Schema(
 @dataclass(frozen=True)
 class Comparison:
     people: int  # each had one follow hidden
+    follow_backs_hidden: bool
     n: int
     methods: list[MethodQuality]
 
@@ -42,13 +43,19 @@ class Suggestions:
 
 
 def suggest(
-    ids: Values = (), *, n: int = 10, method: str = "blend", evaluate: bool = False, workspace: PathLike = "."
+    ids: Values = (),
+    *,
+    n: int = 10,
+    method: str = "blend",
+    strangers: bool = False,
+    evaluate: bool = False,
+    workspace: PathLike = ".",
 ) -> Suggestions:
     """Suggest `n` accounts to each of `ids` (ids or handles), never one that they follow already.
 
     `method` is blend (trained on the pool's own follows at first use), adamic-adar, jaccard,
-    resource-allocation, pagerank, hits, salsa, cosine or popular. `evaluate` compares them on hidden
-    follows.
+    resource-allocation, pagerank, hits, salsa, cosine or popular. `strangers` leaves out each person's own
+    followers. `evaluate` compares the methods on hidden follows.
     """
     method, asked = choice(method, METHODS, "method"), distinct(ids)
     if not 1 <= n <= MOST_SUGGESTIONS:
@@ -58,12 +65,16 @@ def suggest(
     index = GraphIndex(Workspace(workspace))
     if evaluate and not asked:
         return Suggestions(
-            method, _ROWS.to_frame(), [], _compare(index.require_network("follow"), n), _ROWS.to_frame()
+            method,
+            _ROWS.to_frame(),
+            [],
+            _compare(index.require_network("follow"), n, strangers),
+            _ROWS.to_frame(),
         )
 
     nodes, unknown = find_people(index, asked)
     graph = index.require_network("follow")
-    suggester = Suggester(graph, method, index)
+    suggester = Suggester(graph, method, strangers, index)
     found = suggester.suggest(pl.Series(nodes[nodes >= 0]).unique(maintain_order=True).to_numpy(), n)
     people, accounts = found["person"].to_numpy(), found["account"].to_numpy()
     rows = found.select(
@@ -74,14 +85,17 @@ def suggest(
         reason=reasons(graph, found, index.names),
     )
     shown = rows.with_columns(id=index.names(people), suggestion=index.names(accounts))
-    return Suggestions(suggester.method, rows, unknown, _compare(graph, n) if evaluate else None, shown)
+    return Suggestions(
+        suggester.method, rows, unknown, _compare(graph, n, strangers) if evaluate else None, shown
+    )
 
 
-def _compare(graph: Graph, n: int) -> Comparison:
+def _compare(graph: Graph, n: int, strangers: bool) -> Comparison:
     people, hidden = hide_follows(graph, _TEST_PEOPLE)
     if len(people) < 10:
         raise ClassifierError(
             f"Only {len(people)} profiles have two or more follows, which is too few to compare methods on.",
             "Ingest more profiles with their follows.",
         )
-    return Comparison(len(people), n, compare(graph, people, hidden, n))
+    both_ways = strangers or graph.directedness < 0.5
+    return Comparison(len(people), both_ways, n, compare(graph, people, hidden, n, strangers, both_ways))

@@ -35,7 +35,8 @@ def _comparison(found: Comparison) -> list[Part]:
     ]
     return [
         Heading("Methods compared"),
-        f"One follow, and any follow back, was hidden for each of {found.people:,} people. "
+        f"One follow was hidden for each of {found.people:,} people. "
+        f"Any follow back {'was hidden too' if found.follow_backs_hidden else 'stayed in the graph'}. "
         f"Recall is the share of those found in the top {found.n}.",
         Table(["method", "recall", "95% interval", "mean reciprocal rank"], rows),  # type: ignore[arg-type]
         Plot("Hidden follows found by each method, with 95% intervals.", draw),

@@ -75,10 +75,19 @@ def test_a_hidden_edge_reaches_no_feature(edges, a, b):
     np.testing.assert_allclose(
         pair_features(graph, person, other), pair_features(apart, person, other), atol=1e-5
     )
-    hiding, lacking = (
-        shortlists(graph, person, other, SIZE, other),
-        shortlists(apart, person, -person - 1, SIZE, other),
-    )
+
+
+@given(edge_lists, nodes, nodes, st.booleans(), st.booleans(), st.booleans())
+def test_a_hidden_follow_reaches_no_shortlist(edges, a, b, returned, both_ways, strangers):
+    if a == b:
+        return
+    edges = [*edges, (a, b), *[(b, a)] * returned]
+    graph, _ = both(edges)
+    apart, _ = both([edge for edge in edges if edge != (a, b) and not (both_ways and edge == (b, a))])
+    person, other, ways = np.array([a]), np.array([b]), np.array([both_ways])
+    assert np.array_equal(graph.without(person, other, both_ways).bounds, apart.bounds)
+    hiding = shortlists(graph, person, SIZE, other, strangers, other, ways)
+    lacking = shortlists(apart, person, SIZE, other, strangers, np.array([-1]), ways)
     assert (hiding.accounts == lacking.accounts).all()
     np.testing.assert_allclose(hiding.features, lacking.features, atol=1e-4)
 
