@@ -12,7 +12,7 @@ def command(
     early: Annotated[int, typer.Option(min=2, metavar="K", help="Predict from the first K adopters.")] = 10,
     tags: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Tags to predict, one a line. Default: those still open."),
+        typer.Option(metavar="FILE", help="Tags to predict, one a line. Default: those too young to judge."),
     ] = None,
     horizon: Annotated[
         float | None, typer.Option(metavar="DAYS", help="Time allowed to reach 2K. Default: from the data.")
@@ -38,5 +38,5 @@ def command(
         listed, early=early, horizon=horizon, graph=graph, threshold=threshold, workspace=workspace
     )
     deliver(result, describe, result.tags, output, as_json, html, has_study=True)
-    for tag in result.tags.drop_nulls().top_k(1, by="probability")["tag"]:
+    for tag in result.tags.filter(outcome="open").top_k(1, by="probability")["tag"]:
         suggest_next(workspace, "interests", "--hashtag", tag)

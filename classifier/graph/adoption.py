@@ -25,10 +25,11 @@ class EarlyTags:
     doubling: Floats  # days from the K-th adopter to the 2K-th; infinite if there is none
     ages: Floats  # days from the K-th adopter to the end of the data
     history: pl.DataFrame  # every adoption: person, time
+    adopters_so_far: Nodes  # the dated adopters of every tag of the pool, by its number
 
 
 def early_tags(tags: Hashtags, ids: pl.Series, early: int, sealed: Nodes) -> EarlyTags:
-    """Adoptions of a `sealed` tag after its K-th are dropped first, so that they can influence nothing."""
+    """Adoptions of a `sealed` tag after its K-th are dropped, so that they influence no prediction."""
     graph = tags.graph
     if not len(graph.times):
         raise ClassifierError(
@@ -44,15 +45,17 @@ def early_tags(tags: Hashtags, ids: pl.Series, early: int, sealed: Nodes) -> Ear
         "person": people,
     }
     place = pl.col("place")
-    history = (
+    adoptions = (
         pl.DataFrame(columns)
         .filter(pl.col("time") != UNDATED)
         .sort("tag", "time", "id")
         .with_columns(place=pl.int_range(1, pl.len() + 1).over("tag"))
-        .filter((place <= early) | ~pl.col("tag").is_in(pl.Series(sealed, dtype=pl.Int64).implode()))
+    )
+    history = adoptions.filter(
+        (place <= early) | ~pl.col("tag").is_in(pl.Series(sealed, dtype=pl.Int64).implode())
     )
     last = history.filter(place == early).join(
-        history.filter(place == 2 * early).select("tag", doubled="time"),
+        adoptions.filter(place == 2 * early).select("tag", doubled="time"),
         on="tag",
         how="left",
         maintain_order="left",
@@ -65,6 +68,7 @@ def early_tags(tags: Hashtags, ids: pl.Series, early: int, sealed: Nodes) -> Ear
         ((last["doubled"] - last["time"]) / DAY).fill_null(np.inf).to_numpy(),
         (history["time"].to_numpy().max() - last["time"].to_numpy()) / DAY,
         history.select("person", "time"),
+        np.bincount(adoptions["tag"], minlength=len(tags.names)),
     )
 
 

@@ -10,6 +10,7 @@ import polars as pl
 
 from classifier.data import tokens
 from classifier.data.schema import TIME
+from classifier.graph.period import Period, period_of
 from classifier.graph.sparse import DAY, UNDATED, Graph
 from classifier.store.pool import Pool
 
@@ -45,7 +46,7 @@ def read_follows(pool: Pool, ids: pl.Series, least_weight: float | None = None) 
         if least_weight is not None:
             edges = edges.filter(weight >= least_weight)
     if "follow_times" in extras:
-        edges = edges.with_columns(time=pl.col("follow_times").dt.epoch("us"))
+        edges = edges.with_columns(time=period_of([edges["follow_times"]]).within(pl.col("follow_times")))
         age = (pl.col("time").max() - pl.col("time")) / (_HALF_LIFE_DAYS * DAY)
         weight = weight * pl.lit(0.5).pow(age.fill_null(age.median()).fill_null(0).clip(0, 30))
     return _graph(len(ids), edges.with_columns(weight=weight) if extras else edges)
@@ -63,25 +64,30 @@ def _follow_batches(pool: Pool, extras: list[str], least: int) -> Iterator[pl.Da
     yield pl.concat(held)
 
 
-def read_hashtags(pool: Pool) -> tuple[Graph, pl.Series]:
+def read_period(pool: Pool) -> Period:
+    """When the pool's posts were written."""
+    return period_of(chunk["posts"].explode().struct.field("time") for chunk in pool.chunks(["posts"]))
+
+
+def read_hashtags(pool: Pool, period: Period) -> tuple[Graph, pl.Series]:
     """Profiles "follow" the hashtags they used, since their first dated use. Tag t is node len(pool) + t."""
     uses = pl.concat(
         frame.group_by("source", "token").agg(pl.col("time").min())
-        for frame in _signed_tokens(pool, "#", with_bio=True)
+        for frame in _signed_tokens(pool, period, "#", with_bio=True)
     )
     names = uses["token"].unique().sort().alias("tag")
     target = pl.col("token").cast(pl.Enum(names)).to_physical().cast(pl.Int32) + len(pool)
     return _graph(len(pool) + len(names), uses.with_columns(target=target)), names
 
 
-def read_mentions(pool: Pool, accounts: pl.DataFrame, threshold: int) -> Graph:
+def read_mentions(pool: Pool, period: Period, accounts: pl.DataFrame, threshold: int) -> Graph:
     """An edge from the time that one person has named another in `threshold` posts."""
     numbered = accounts.with_row_index("target").cast({"target": pl.Int32})
     known = pl.concat(
         numbered.select("target", token=comparable_name(pl.col(column))).drop_nulls()
         for column in ("handle", "id")
     ).unique("token", keep="first")
-    events = pl.concat(_signed_tokens(pool, "@", with_bio=False)).join(known, on="token")
+    events = pl.concat(_signed_tokens(pool, period, "@", with_bio=False)).join(known, on="token")
     edges = events.group_by("source", "target").agg(
         count=pl.len(), time=pl.col("time").sort().slice(threshold - 1, 1).first()
     )
@@ -100,7 +106,7 @@ def _numbered(pool: Pool, columns: list[str]) -> Iterator[pl.DataFrame]:
         start += len(chunk)
 
 
-def _signed_tokens(pool: Pool, sign: str, with_bio: bool) -> Iterator[pl.DataFrame]:
+def _signed_tokens(pool: Pool, period: Period, sign: str, with_bio: bool) -> Iterator[pl.DataFrame]:
     find = tokens.hashtags if sign == "#" else tokens.mentions
     for chunk in _numbered(pool, ["posts", "bio"]):
         texts = chunk.select("source", "posts").explode("posts").unnest("posts")
@@ -110,7 +116,7 @@ def _signed_tokens(pool: Pool, sign: str, with_bio: bool) -> Iterator[pl.DataFra
             pl.col("text").str.contains_any([sign, chr(ord(sign) + 0xFEE0)])
         )  # or full width
         found = signed.select(
-            "source", time=pl.col("time").dt.epoch("us"), token=find(pl.col("text")).list.unique()
+            "source", time=period.within(pl.col("time")), token=find(pl.col("text")).list.unique()
         )
         yield found.explode("token").drop_nulls("token")
 

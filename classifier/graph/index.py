@@ -10,6 +10,7 @@ import polars as pl
 from classifier import progress
 from classifier.errors import ClassifierError
 from classifier.graph import edges
+from classifier.graph.period import Period
 from classifier.graph.sparse import FOLLOWERS, Graph, Nodes
 from classifier.store.derived import ARRAYS, Arrays, Derived
 from classifier.store.workspace import Workspace
@@ -55,6 +56,11 @@ class GraphIndex:
         return self._indexed("accounts", lambda: {"table": edges.read_accounts(self.pool)})["table"]
 
     @cached_property
+    def period(self) -> Period:
+        kept = self.kept("period", lambda: {"table": pl.DataFrame([edges.read_period(self.pool)])})
+        return Period(*kept["table"].row(0))
+
+    @cached_property
     def follows(self) -> Graph:
         ids = self.accounts["id"]
         return self._graph("follows", lambda: edges.read_follows(self.pool, ids))
@@ -73,7 +79,7 @@ class GraphIndex:
     def mentions(self, threshold: int) -> Graph:
         accounts = self.accounts
         return self._graph(
-            f"mentions-{threshold}", lambda: edges.read_mentions(self.pool, accounts, threshold)
+            f"mentions-{threshold}", lambda: edges.read_mentions(self.pool, self.period, accounts, threshold)
         )
 
     def network(self, kind: str, threshold: int = 1) -> Graph:
@@ -102,7 +108,7 @@ class GraphIndex:
     @cached_property
     def hashtags(self) -> Hashtags:
         def build() -> Arrays:
-            graph, names = edges.read_hashtags(self.pool)
+            graph, names = edges.read_hashtags(self.pool, self.period)
             return {**vars(graph), "names": names.to_frame()}
 
         parts = self._indexed("hashtags", build)

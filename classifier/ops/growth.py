@@ -23,8 +23,9 @@ class Growth:
     early: int
     horizon_days: float
     graph: str
-    tags: pl.DataFrame  # tag, probability
+    tags: pl.DataFrame  # tag, probability, adopters, outcome
     unpredicted: list[str]  # listed, but with fewer than `early` dated adopters
+    stray_dates: int  # posts dated far from all the others, which were treated as undated
     evaluation: GrowthStudy
 
 
@@ -41,6 +42,9 @@ def growth(
 
     It predicts `tags`, which are never trained on, or else every tag too young to judge. The default horizon
     comes from the data. `graph` is follow or mention, and `threshold` the least strength of an edge.
+
+    Each row has the tag's dated `adopters` so far and its `outcome`: open, grew or missed. The probability
+    uses only the first `early` adopters, so it is a forecast only where the outcome is open.
     """
     graph = choice(graph, ("follow", "mention"), "graph")
     listed = None if tags is None else distinct(tags)
@@ -66,21 +70,27 @@ def growth(
     with progress.task("Learning from earlier hashtags"):
         model = GrowthModel(growth_features(network, found), judged, grew)
         asked = np.flatnonzero(~judged if listed is None else ~usable)
-        rows = pl.DataFrame({"number": found.tags[asked], "probability": model.predict(asked).round(6)})
+        probabilities = model.predict(asked).round(6)
         evaluation = model.study()
 
+    outcomes = np.select([grew, found.ages >= days], ["grew", "missed"], "open")
+    rows = pl.DataFrame(
+        {"number": found.tags[asked], "probability": probabilities, "outcome": outcomes[asked]}
+    )
     if listed is None:
         rows = rows.with_columns(tag=hashtags.names.gather(rows["number"]))
-        rows = rows.sort("probability", descending=True, maintain_order=True)
+        rows = rows.sort(pl.col("outcome") == "open", "probability", descending=True, maintain_order=True)
     else:
         wanted = pl.DataFrame(
             {"tag": [tag.lstrip("#") for tag in listed], "number": numbers.astype(np.int64)}
         )
         rows = wanted.join(rows, on="number", how="left", maintain_order="left")
+    adopters = np.where(rows["number"] >= 0, found.adopters_so_far[rows["number"]], 0)
+    rows = rows.select("tag", "probability", pl.Series("adopters", adopters), "outcome")
     unpredicted = rows.filter(pl.col("probability").is_null())["tag"].to_list()
     if unpredicted:
         progress.note(f"Fewer than {early:,} dated adopters, so no probability: {some_of(unpredicted)}.")
-    return Growth(early, days, graph, rows.select("tag", "probability"), unpredicted, evaluation)
+    return Growth(early, days, graph, rows, unpredicted, index.period.strays, evaluation)
 
 
 def _check(listed: list[str] | None, early: int, horizon: float | None) -> None:

@@ -1,5 +1,7 @@
 from typing import TYPE_CHECKING
 
+import polars as pl
+
 from classifier.graph.growth_model import ShapeBand
 from classifier.ops.growth import Growth
 from classifier.render.document import Document, Heading, Part, Plot
@@ -7,6 +9,14 @@ from classifier.render.graph_parts import first_rows, quality_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+_HINDSIGHT = "The probability is what the first {early:,} adopters foretold."
+_OUTCOMES = {
+    "open": ("Predictions", "These may yet grow. Each probability uses only the first {early:,} adopters."),
+    "grew": ("Already grew", _HINDSIGHT),
+    "missed": ("Did not grow in time", _HINDSIGHT),
+    None: ("Too few adopters", "A prediction takes {early:,} dated adopters."),
+}
 
 
 def describe(result: Growth) -> Document:
@@ -18,11 +28,17 @@ def describe(result: Growth) -> Document:
         quality_table("model", study.models),
         _plot("edges", study.by_edges, result.early),
         _plot("singletons", study.by_singletons, result.early),
-        Heading("Predictions"),
     ]
-    parts += (
-        first_rows(result.tags, 20) if len(result.tags) else ["No tag is still open. List some with --tags."]
-    )
+    if result.stray_dates:
+        parts.append(
+            f"Posts dated far from all the others, and so treated as undated: {result.stray_dates:,}."
+        )
+    for outcome, (heading, meaning) in _OUTCOMES.items():
+        rows = result.tags.filter(pl.col("outcome").eq_missing(outcome)).drop("outcome")
+        if len(rows):
+            parts += [Heading(heading), meaning.format(early=result.early), *first_rows(rows, 20)]
+        elif outcome == "open":
+            parts += [Heading(heading), "No tag is still open."]
     return Document("Hashtag growth", parts)
 
 

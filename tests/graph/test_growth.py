@@ -29,7 +29,7 @@ def history(extra=()):
 def test_reports_and_writes_the_open_tags_of_the_demo(cli, demo, tmp_path):
     report = cli("growth", "--early", 10, "-o", "out.csv", "--json", "--html", "page.html", "-w", demo).json
     rows = pl.read_csv(tmp_path / "out.csv")
-    assert rows.columns == ["tag", "probability"]
+    assert rows.columns == ["tag", "probability", "adopters", "outcome"]
     assert len(rows) > 0
     assert rows.to_dicts() == report["tags"]
     assert [model["features"] for model in report["evaluation"]["models"]][:2] == [
@@ -39,14 +39,14 @@ def test_reports_and_writes_the_open_tags_of_the_demo(cli, demo, tmp_path):
     assert sum(band["tags"] for band in report["evaluation"]["by_edges"]) == report["evaluation"]["tags"]
     assert (tmp_path / "page.html").read_text().count("<img") == 2
     piped = cli("growth", "--graph", "mention", "-w", demo)
-    assert piped.out.startswith("tag,probability\n")
+    assert piped.out.startswith("tag,probability,adopters,outcome\n")
     assert "majority baseline" in piped.err
 
 
 def test_young_tags_are_predicted_and_not_trained_on_even_if_they_grew(pool_of):
     folder = pool_of(history([("grown", 300, 1, 12), ("stalled", 290, 5, 4)]))
     result = growth(early=4, horizon=30, workspace=folder)
-    chances = dict(result.tags.rows())
+    chances = dict(result.tags["tag", "probability"].rows())
     assert set(chances) == {"grown", "stalled"}
     assert chances["grown"] > 0.7 > 0.3 > chances["stalled"]
     assert (result.evaluation.tags, result.evaluation.grew) == (30, 15)
@@ -59,7 +59,7 @@ def test_a_listed_tags_later_adoptions_change_nothing(pool_of):
     cut, whole = (
         growth(listed, early=4, workspace=pool_of(history([("watched", 50, 9, n)]))) for n in (4, 50)
     )
-    assert cut.tags.equals(whole.tags)
+    assert cut.tags["probability"].equals(whole.tags["probability"])
     assert cut.tags["tag"].to_list() == ["Watched", "slow3", "unheard"]
     assert cut.unpredicted == ["unheard"]
     assert cut.evaluation.tags == 29
@@ -91,3 +91,41 @@ def test_equal_times_go_by_id_and_later_mentions_are_no_edges(pool_of):
 def test_says_what_is_missing(pool_of, posts, options, message):
     with pytest.raises(ClassifierError, match=message):
         growth(**options, workspace=pool_of([{"id": id_, "posts": posts} for id_ in "abc"]))
+
+
+def test_tags_that_already_grew_are_set_apart(cli, pool_of, tmp_path):
+    folder = pool_of(history([("grown", 300, 1, 12), ("stalled", 290, 5, 4), ("tiny", 290, 1, 2)]))
+    shown = cli("growth", "--early", 4, "--horizon", 30, "-o", "out.csv", "-w", folder).out
+    assert pl.read_csv(tmp_path / "out.csv").drop("probability").rows() == [
+        ("stalled", 4, "open"),
+        ("grown", 12, "grew"),
+    ]
+    assert (
+        shown.index("Predictions")
+        < shown.index("stalled")
+        < shown.index("Already grew")
+        < shown.index("grown")
+    )
+
+    listed = growth(["fast1", "slow1", "stalled", "tiny", "unheard"], early=4, horizon=30, workspace=folder)
+    assert listed.tags.drop("probability").rows() == [
+        ("fast1", 12, "grew"),
+        ("slow1", 5, "missed"),
+        ("stalled", 4, "open"),
+        ("tiny", 2, None),
+        ("unheard", 0, None),
+    ]
+
+
+@pytest.mark.parametrize(("day", "text"), [(400, "#oops"), (4000, "#stalled"), (-18_262, "#fast3 @p1")])
+def test_a_stray_date_counts_as_no_date(pool_of, day, text):
+    results = []
+    for odd in (text, post(text, day)):
+        profiles = history([("grown", 300, 1, 12), ("stalled", 290, 5, 4)])
+        next(profile for profile in profiles if "#fast3" in str(profile))["posts"].append(odd)
+        results.append(growth(early=4, horizon=30, workspace=pool_of(profiles)))
+    undated, stray = results
+    assert stray.tags["outcome"].to_list() == ["open", "grew"]
+    assert stray.tags.equals(undated.tags)
+    assert stray.evaluation == undated.evaluation
+    assert (undated.stray_dates, stray.stray_dates) == (0, 1)
