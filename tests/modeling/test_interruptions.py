@@ -93,7 +93,8 @@ def test_a_full_disk(name, workspace, people, scores):
         name, workspace, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
     ) as run:
         said = run.communicate()[1].decode()
-    assert run.returncode == 1 and "Error: " in said and "Traceback" not in said, said
+    code, message = (0, "Could not keep") if name == "topics" else (1, "Error: ")  # topics are only a cache
+    assert run.returncode == code and message in said and "Traceback" not in said, said
     assert_whole(workspace, people, scores)
 
 
