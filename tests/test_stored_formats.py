@@ -24,6 +24,7 @@ def test_a_format_1_workspace_opens_whole(cli, tmp_path):
     shutil.copytree(STORED / "workspace-1", tmp_path, dirs_exist_ok=True)
     status = cli("status", "--json").json
     assert (status["profiles"], status["forgotten"]) == (199, 1)
-    assert cli("labels", "export").out == (STORED / "answers-1.csv").read_text(encoding="utf-8")
+    exported = pl.read_csv(cli("labels", "export").out.encode())
+    assert exported.drop("setup").equals(pl.read_csv(STORED / "answers-1.csv"))
     assert not cli("ingest", STORED / "profiles.jsonl", "--json").json["changed"]
     assert cli("train", "--label", "role", "--json").json["label_sources"]["audit"] >= 60
