@@ -23,7 +23,8 @@ class Merge:
 
 def of_the_field(is_export: bool) -> pl.Expr:
     """A table cut down from an export may still name the field as annotator."""
-    return pl.col("draw" if is_export else "annotator").eq_missing("field")
+    columns = ["draw", "source"] if is_export else ["annotator"]
+    return pl.any_horizontal(pl.col(columns).eq_missing("field"))
 
 
 def peoples_rows(

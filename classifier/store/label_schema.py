@@ -65,12 +65,12 @@ _SECOND = (
     "ALTER TABLE classes ADD COLUMN declared INTEGER NOT NULL DEFAULT 0",  # by name, and not just by use
     """UPDATE classes SET declared = (label, key) NOT IN (
         SELECT DISTINCT label, class FROM answers WHERE source != 'session' AND class IS NOT NULL)""",
-    # Format 1 copied any field of the label's name. It was meant if it began the label, or shares a class.
-    """WITH copied AS (SELECT DISTINCT label, class FROM answers WHERE source = 'field')
-    UPDATE labels SET from_field = 1 WHERE key IN (
-        SELECT label FROM copied WHERE (label, class) IN (
-            SELECT label, key FROM classes WHERE rowid IN (SELECT min(rowid) FROM classes GROUP BY label)
-            UNION SELECT label, class FROM answers WHERE source != 'field' AND withdrawn IS NULL))""",
+    # Format 1 copied any field of the label's name. It stays, unless people went by other classes.
+    """WITH copied AS (SELECT DISTINCT label, class FROM answers WHERE source = 'field' AND class NOT NULL)
+    UPDATE labels SET from_field = 1 WHERE key IN (SELECT label FROM copied) AND (
+        (SELECT count(*) FROM classes WHERE label = labels.key AND (label, key) NOT IN copied) < 2
+        OR EXISTS (SELECT 1 FROM answers WHERE label = labels.key AND source != 'field' AND withdrawn IS NULL
+            AND (label, class) IN copied))""",
     # It also let the field overwrite a person's correction, which came in under the field's name.
     """UPDATE answers SET withdrawn = NULL WHERE number IN (
         SELECT max(number) FROM answers WHERE annotator = 'field' AND source = 'file'

@@ -100,6 +100,13 @@ def test_named_classes_never_pull_in_a_field(tmp_path, add_field, settled, ages,
     assert settled("age") == {}
 
 
+def test_a_batch_asks_last_for_what_an_adopted_field_has_labeled(tmp_path, add_field):
+    add_field(["a"] * 20 + [None] * 3)
+    classifier.use_field(label="job", workspace=tmp_path)
+    first, second = (classifier.next_labels(label="job", count=3, workspace=tmp_path).ids for _ in "12")
+    assert (sorted(first), len(second)) == (["20", "21", "22"], 3)
+
+
 def test_a_field_of_free_text_is_refused_as_labels(tmp_path, add_field):
     add_field([f"text {number}" for number in range(150)])
     with pytest.raises(ClassifierError, match="150 values"):
