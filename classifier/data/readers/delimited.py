@@ -1,6 +1,6 @@
 """CSV and its relatives. Polars reads the well-formed rows, and the csv module the others.
 
-Polars and pyarrow take a stray quote to open a cell, and then swallow later rows without an error.
+Neither polars nor pyarrow will do alone: after a quote that is not closed, both can join rows silently.
 """
 
 import csv

@@ -42,7 +42,7 @@ def line_batches(pieces: Iterator[bytes], size: int, source: object, tally: Tall
     try:
         for piece in pieces:
             data += piece
-            if len(data) > limits.LINE_BYTES and b"\n" not in data[: limits.LINE_BYTES]:
+            if len(data) > limits.LINE_BYTES and data.find(b"\n", 0, limits.LINE_BYTES) < 0:
                 tally.reject(source, line, limits.TOO_LONG)
                 ending, data = (rest for rest in chain([data], pieces) if b"\n" in rest), b""
                 data = b"\n" + next(ending, b"").partition(b"\n")[2]

@@ -75,9 +75,12 @@ def document_records(pieces: Iterable[bytes], source: object, tally: Tally) -> I
     ijson would give no line numbers, and refuses NaN and half an emoji.
     """
     decoder, text, line, in_array = decoder_for("utf_8"), "", 1, False
+    unfinished = 0  # the length of the record at the start of `text` when it was last tried
     try:
         for piece in chain(pieces, [None]):
             text, position = text + as_text(piece or b"", tally, decoder), 0
+            if piece is not None and len(text) < min(2 * unfinished, limits.LINE_BYTES):
+                continue  # trying a long record again after every piece would take quadratic time
             while position < len(text):
                 start = position
                 if gap := _GAP.match(text, start):
@@ -90,7 +93,7 @@ def document_records(pieces: Iterable[bytes], source: object, tally: Tally) -> I
                 else:
                     break
                 line += text.count("\n", start, position)
-            text = text[position:]
+            text, unfinished = text[position:], len(text) - position
             if problem := _excess(text):
                 raise ClassifierError(f"{source}, line {line}: {problem}.", "Write one record a line.")
     except BrokenArchiveError:

@@ -1,4 +1,7 @@
-"""Excel workbooks, read cell by cell: only a cell's type shows that a long id has been rounded."""
+"""Excel workbooks, read cell by cell: only a cell's type shows that a long id has been rounded.
+
+openpyxl streams. calamine is faster, but asks for gigabytes if a sheet has one cell far from the others.
+"""
 
 import datetime as dt
 import warnings
