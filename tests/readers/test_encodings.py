@@ -54,3 +54,10 @@ def test_one_early_quotation_mark_does_not_decide_the_code_page(read, save, tiny
     bios = ["it’s me", *["plain"] * 300, *["Привет я мама двоих детей"] * 20]
     text = "id,bio\n" + "".join(f"{n},{bio}\n" for n, bio in enumerate(bios))
     assert [row["bio"] for row in read(save("p.csv", text, "cp1251"))] == bios
+
+
+@pytest.mark.parametrize(("encoding", "stray"), [("utf-8-sig", b"\x92" * 9), ("utf-16", b"")])
+def test_a_byte_order_mark_decides_however_odd_the_text(read, save, encoding, stray):
+    bio = "ж✧ξ░é港ا🐝" * 30 if encoding == "utf-16" else "é"
+    rows = read(save("p.csv", f"id,bio\n1,{bio}\n2,x".encode(encoding) + stray))
+    assert rows[0]["bio"] == bio

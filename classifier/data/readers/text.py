@@ -58,7 +58,8 @@ def _unusual_bytes(data: bytes) -> int:
 
 def _is_mostly_utf8(sample: bytes) -> bool:
     """The detector rules UTF-8 out for a single stray byte."""
-    return 2 * _unusual_bytes(sample.decode(errors="ignore").encode()) > _unusual_bytes(sample)
+    valid = _unusual_bytes(sample.decode(errors="ignore").encode())
+    return sample.startswith(codecs.BOM_UTF8) or 2 * valid > _unusual_bytes(sample)
 
 
 def _recognised(sample: bytes, source: object) -> str:
