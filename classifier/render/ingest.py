@@ -1,6 +1,6 @@
 """What `ingest` did."""
 
-from classifier.data.readers.tally import describe_formats, describe_remarks
+from classifier.data.readers.ledger import describe_formats, describe_remarks
 from classifier.ops.ingest import Ingested
 from classifier.render.document import Document
 from classifier.render.status import describe_edge

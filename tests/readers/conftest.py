@@ -63,7 +63,7 @@ def save(tmp_path):
 def tiny_blocks(monkeypatch):
     """Makes a small file take the paths of a huge one: many blocks, chunks and spills."""
     for module in (containers, dumps, reading, staging):
-        monkeypatch.setattr(module, "BLOCK_BYTES", 2_000)
+        monkeypatch.setattr(module, "BATCH_BYTES", 2_000)
     monkeypatch.setattr("classifier.data.readers.decompression._PART", 700)
     monkeypatch.setattr(containers, "_HEAD_BYTES", 700)
     monkeypatch.setattr(json_lines, "_SMALL_BATCH", 500)

@@ -9,9 +9,9 @@ from polars.exceptions import PolarsError
 from classifier.data.readers import limits
 from classifier.data.readers.columnar import searchable, strings
 from classifier.data.readers.ids import DAMAGE_HINT, DAMAGED, damage_message, tidy_ids
+from classifier.data.readers.ledger import Problems
 from classifier.data.readers.names import ALIASES, POST_TEXT, matching
 from classifier.data.readers.records import DECODER, dump
-from classifier.data.readers.tally import Problems
 from classifier.data.readers.times import MISSING, TIME_HINT, Clock
 from classifier.data.schema import POST
 

@@ -6,10 +6,10 @@ from typing import IO, Any
 import polars as pl
 
 from classifier.data.readers import limits
+from classifier.data.readers.ledger import LINE, RowLedger
 from classifier.data.readers.names import Names, usable
 from classifier.data.readers.records import DECODER, dump, record_frames
 from classifier.data.readers.sources import Source
-from classifier.data.readers.tally import LINE, Tally
 from classifier.errors import ClassifierError
 
 ChooseColumns = Callable[[list[str]], list[str]]
@@ -48,7 +48,7 @@ def parquet_frames(
 
 
 def memory_frames(
-    frame: Any, names: Names, size: int, source: object, tally: Tally
+    frame: Any, names: Names, size: int, source: object, ledger: RowLedger
 ) -> Iterator[pl.DataFrame]:
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()
@@ -60,7 +60,7 @@ def memory_frames(
         except (TypeError, ValueError, OverflowError):  # a column of mixed Python objects
             records = frame.astype(object).where(frame.notna(), None).to_dict("records")
             as_json = (DECODER.decode(dump(record).decode()) for record in records)
-            yield from record_frames(enumerate(as_json, 1), names, source, tally)
+            yield from record_frames(enumerate(as_json, 1), names, source, ledger)
             return
     rows = max(size * len(frame) // (int(frame.estimated_size()) + 1), 1)
     for start in range(0, max(len(frame), 1), rows):

@@ -12,11 +12,11 @@ import polars as pl
 from classifier.data.readers.columnar import ChooseColumns, parquet_frames
 from classifier.data.readers.delimited import delimited_frames
 from classifier.data.readers.headers import HeaderFinder
+from classifier.data.readers.ledger import RowLedger
 from classifier.data.readers.lines import LineBatch, line_batches
 from classifier.data.readers.names import Names
 from classifier.data.readers.records import Numbered, document_records, line_records, record_frames, unwrapped
 from classifier.data.readers.sources import Source
-from classifier.data.readers.tally import Tally
 from classifier.data.readers.text import utf8_pieces
 from classifier.data.readers.workbooks import workbook_frames
 from classifier.errors import ClassifierError
@@ -24,7 +24,7 @@ from classifier.errors import ClassifierError
 Kind = Literal["JSON Lines", "JSON", "CSV", "Parquet", "workbook"]
 Reshape = Callable[[Iterator[Numbered]], Iterator[Numbered]]
 
-BLOCK_BYTES = 6 << 20
+BATCH_BYTES = 6 << 20
 _HEAD_BYTES = 1 << 20  # tells a file's kind, and is all that a look reads
 _BINARY: dict[bytes, Kind] = {b"PAR1": "Parquet", b"PK\x03\x04": "workbook"}
 _UNREAD = {
@@ -41,9 +41,9 @@ _UNREAD = {
 class Container:
     """A source that has been opened. It can be read once, in one of these ways."""
 
-    def __init__(self, source: Source, tally: Tally, looking: bool = False) -> None:
-        self.source, self.tally = source, tally
-        self._size = _HEAD_BYTES if looking and not source.is_pipe else BLOCK_BYTES
+    def __init__(self, source: Source, ledger: RowLedger, looking: bool = False) -> None:
+        self.source, self.ledger = source, ledger
+        self._size = _HEAD_BYTES if looking and not source.is_pipe else BATCH_BYTES
         self.pieces: Iterator[bytes] = source.pieces(self._size, looking)  # UTF-8 if it is text
         head = self._head()
         for magic, kind in _UNREAD.items():
@@ -53,31 +53,31 @@ class Container:
                     "Unpack it, or save it as CSV, JSON Lines, Parquet or .xlsx.",
                 )
         if head[:4] not in _BINARY:
-            self.pieces = utf8_pieces(self.pieces, source, tally)
+            self.pieces = utf8_pieces(self.pieces, source, ledger)
         self.kind = _BINARY.get(head[:4]) or _text_kind(self._head())
 
     def batches(self) -> Iterator[LineBatch]:
-        return line_batches(self.pieces, self._size // 2, self.source, self.tally)
+        return line_batches(self.pieces, self._size // 2, self.source, self.ledger)
 
     def records(self) -> Iterator[Numbered]:
         if self.kind == "JSON":
-            return document_records(self.pieces, self.source, self.tally)
-        return line_records(self.batches(), self.source, self.tally)
+            return document_records(self.pieces, self.source, self.ledger)
+        return line_records(self.batches(), self.source, self.ledger)
 
     def tables(
         self, find: HeaderFinder, as_objects: Reshape = unwrapped, choose: ChooseColumns = list
     ) -> Iterator[pl.DataFrame]:
         """The rows of any kind of file. `as_objects` is for JSON, and `choose` for Parquet."""
         if self.kind == "CSV":
-            yield from delimited_frames(self.batches(), find, self.source, self.tally)
+            yield from delimited_frames(self.batches(), find, self.source, self.ledger)
         elif self.kind == "workbook":
             with self._seekable() as file:
-                yield from workbook_frames(file, find, self.source, self.tally)
+                yield from workbook_frames(file, find, self.source, self.ledger)
         elif self.kind == "Parquet":
             with self._seekable() as file:
                 yield from parquet_frames(file, choose, self._size, self.source)
         else:
-            yield from record_frames(as_objects(self.records()), Names({}), self.source, self.tally)
+            yield from record_frames(as_objects(self.records()), Names({}), self.source, self.ledger)
 
     def _head(self) -> bytes:
         first = next(self.pieces)

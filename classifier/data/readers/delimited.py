@@ -16,8 +16,8 @@ import polars as pl
 from classifier.data.readers import limits
 from classifier.data.readers.grids import Grid
 from classifier.data.readers.headers import COMMENT, SEARCHED_ROWS, Cells, HeaderFinder, filled
+from classifier.data.readers.ledger import LINE, RowLedger
 from classifier.data.readers.lines import LineBatch, first_filled
-from classifier.data.readers.tally import LINE, Tally
 from classifier.data.readers.text import as_text
 
 DELIMITERS = ",;\t|"
@@ -33,7 +33,7 @@ def delimited_frames(
     batches: Iterator[LineBatch],
     find: HeaderFinder,
     source: object,
-    tally: Tally,
+    ledger: RowLedger,
     delimiters: str = DELIMITERS,
 ) -> Iterator[pl.DataFrame]:
     """An empty frame with the columns, then the rows. The delimiter is the one with the surest header."""
@@ -49,7 +49,7 @@ def delimited_frames(
             choices.append((header, delimiter, (0, *ends)[header.height]))
     if choices:
         header, delimiter, lines_above = max(choices, key=lambda choice: choice[0].sureness)
-        grid = Grid(header, first.line + lines_above - 1, source, tally)
+        grid = Grid(header, first.line + lines_above - 1, source, ledger)
         _, body = first.cut_at(sum(map(len, first.first_lines(lines_above))))
         yield grid.empty
         yield from _Splitter(delimiter, grid).frames(chain([body], batches))
@@ -117,7 +117,7 @@ class _Splitter:
     def _odd_rows(self, last: bool) -> Iterator[tuple[int, Cells]]:
         """Takes all that is unread, except a row that is left open before the `last` batch."""
         grid, start = self._grid, self._unread.line
-        lines = list(io.StringIO(as_text(self._unread.data, grid.tally).replace("\r\n", "\n")))
+        lines = list(io.StringIO(as_text(self._unread.data, grid.ledger).replace("\r\n", "\n")))
         position = 0
         while position < len(lines):
             line = lines[position]
@@ -130,12 +130,12 @@ class _Splitter:
             if not problem:
                 yield start + position, cells or ()
             elif line.lstrip().startswith((COMMENT, *grid.header.comment_marks)):
-                grid.tally.pass_over()
+                grid.ledger.pass_over()
                 height = 1
             else:
                 height = 1 if cells is None else height
                 row = "".join(lines[position : position + height])
-                grid.tally.reject(grid.source, start + position, problem, row)
+                grid.ledger.reject(grid.source, start + position, problem, row)
             position += height
         self._unread = LineBatch.of(start + position, "".join(lines[position:]).encode())
 

@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 import polars as pl
 
 from classifier.data.readers.columnar import memory_frames
-from classifier.data.readers.containers import BLOCK_BYTES, Container
+from classifier.data.readers.containers import BATCH_BYTES, Container
 from classifier.data.readers.headers import find_header
 from classifier.data.readers.json_lines import json_line_frames
 from classifier.data.readers.layout import Layout
+from classifier.data.readers.ledger import LINE, RowLedger
 from classifier.data.readers.lines import LineBatch
 from classifier.data.readers.names import Names
 from classifier.data.readers.options import ReadOptions
@@ -20,7 +21,6 @@ from classifier.data.readers.platforms.platform import Context, Platform
 from classifier.data.readers.records import Numbered, line_records, record_frames, unwrapped
 from classifier.data.readers.sources import Source
 from classifier.data.readers.staging import DETAIL, EVENT, KEY
-from classifier.data.readers.tally import LINE, Tally
 
 Item = TypeVar("Item")
 _SAMPLED_RECORDS = 20
@@ -29,16 +29,18 @@ _SAMPLED_RECORDS = 20
 class Dump:
     """`format` and `scattered` are known once the first batch has been read."""
 
-    def __init__(self, source: Any, wanted: Collection[str], tally: Tally, looking: bool = False) -> None:
+    def __init__(
+        self, source: Any, wanted: Collection[str], ledger: RowLedger, looking: bool = False
+    ) -> None:
         self._source = source
         self._wanted = wanted
-        self._tally = tally
+        self._ledger = ledger
         self._looking = looking
-        self._names = Names(tally.options.mapping)
+        self._names = Names(ledger.options.mapping)
         self._name = source if isinstance(source, Source) else "The frame"
         self._platform: Platform | None = None
         self._kind = "data frame"
-        self.layout = Layout(self._names, wanted, self._name, tally)
+        self.layout = Layout(self._names, wanted, self._name, ledger)
 
     @property
     def scattered(self) -> bool:
@@ -58,14 +60,14 @@ class Dump:
                 rows, [name for name in (EVENT, KEY) if self._platform and name in rows.columns]
             )
             details = (batch[EVENT] == DETAIL).sum() if EVENT in batch.columns else 0
-            self._tally.counts.read += len(batch) - int(details)
+            self._ledger.counts.read += len(batch) - int(details)
             if len(batch):
                 yield batch
 
     def _tables(self) -> Iterator[pl.DataFrame]:
         if not isinstance(self._source, Source):
-            return memory_frames(self._source, self._names, BLOCK_BYTES, self._name, self._tally)
-        container = Container(self._source, self._tally, self._looking)
+            return memory_frames(self._source, self._names, BATCH_BYTES, self._name, self._ledger)
+        container = Container(self._source, self._ledger, self._looking)
         self._kind = container.kind
         if container.kind == "JSON":
             head, records = _peek(container.records(), _SAMPLED_RECORDS)
@@ -90,18 +92,18 @@ class Dump:
     def _json_lines(self, batches: Iterator[LineBatch]) -> Iterator[pl.DataFrame]:
         first, batches = _peek(batches, 1)
         starts = (LineBatch.of(1, b"".join(batch.first_lines(_SAMPLED_RECORDS))) for batch in first)
-        sample = list(line_records(starts, "", Tally(ReadOptions(skip_bad_rows=True))))
+        sample = list(line_records(starts, "", RowLedger(ReadOptions(skip_bad_rows=True))))
         self._platform = recognise(record for _, record in sample)
         if self._platform or list(unwrapped(sample[:1])) != sample[:1]:
-            return self._records(line_records(batches, self._name, self._tally))
-        return json_line_frames(batches, self._names, self._wanted, self._name, self._tally)
+            return self._records(line_records(batches, self._name, self._ledger))
+        return json_line_frames(batches, self._names, self._wanted, self._name, self._ledger)
 
     def _records(self, records: Iterable[Numbered]) -> Iterator[pl.DataFrame]:
         if self._platform:
-            records = own_records(self._platform, records, Context(self._source, self._tally))
+            records = own_records(self._platform, records, Context(self._source, self._ledger))
         else:
             records = unwrapped(records)
-        return record_frames(records, self._names, self._name, self._tally)
+        return record_frames(records, self._names, self._name, self._ledger)
 
 
 def _peek(items: Iterator[Item], count: int) -> tuple[list[Item], Iterator[Item]]:

@@ -13,11 +13,11 @@ from classifier.data.readers.containers import Container
 from classifier.data.readers.delimited import DELIMITERS, delimited_frames, first_lines
 from classifier.data.readers.headers import Cells, Header, filled
 from classifier.data.readers.ids import checked_ids
+from classifier.data.readers.ledger import LINE, Problems
 from classifier.data.readers.lines import LineBatch, first_filled
 from classifier.data.readers.names import ALIASES, matching, plain
 from classifier.data.readers.numbers import numbers
 from classifier.data.readers.records import Numbered
-from classifier.data.readers.tally import LINE, Problems
 from classifier.data.readers.times import MISSING, Clock
 from classifier.errors import ClassifierError
 
@@ -46,13 +46,13 @@ _NUMBER = re.compile(r"'?[0-9][0-9.,]*([eE]\+?[0-9]+)?")
 
 def edge_profiles(container: Container) -> Iterator[pl.DataFrame]:
     """Each batch of edges as the follows of its followers."""
-    tally, source = container.tally, container.source
-    clock = Clock(tally.options.date_order)
+    ledger, source = container.ledger, container.source
+    clock = Clock(ledger.options.date_order)
     roles: dict[str, str] = {}
     for rows in _tables(container):
         if rows.is_empty():
             continue
-        roles = roles or _roles(rows, source, tally.options.reverse_edges)
+        roles = roles or _roles(rows, source, ledger.options.reverse_edges)
         problems = Problems(rows)
         given = {
             role: rows.get_column(name, default=pl.Series(dtype=pl.String).clear(len(rows)))
@@ -68,12 +68,12 @@ def edge_profiles(container: Container) -> Iterator[pl.DataFrame]:
             edges = edges.with_columns(follow_weights=_weights(strings(given["weight"]), problems))
         if "time" in given:
             edges = edges.with_columns(follow_times=cells.timed(given["time"], clock, problems))
-        edges = problems.settle(edges, source, tally)
+        edges = problems.settle(edges, source, ledger)
         distinct = edges.group_by("id", "follows", maintain_order=True).last()
         lists = distinct.group_by("id", maintain_order=True).all()
         profiles = lists.with_columns(follows_partial=False, follows_additive=True)
-        tally.counts.read += len(edges)
-        tally.counts.merged += len(edges) - len(profiles)
+        ledger.counts.read += len(edges)
+        ledger.counts.merged += len(edges) - len(profiles)
         yield profiles
 
 
@@ -117,7 +117,7 @@ def _tables(container: Container) -> Iterator[pl.DataFrame]:
     is_rare = 2 * sum(delimiter in line for line in lines) <= written
     if is_rare or (delimiter == "\t" and not any(re.search(r"\t\S+ \S", line) for line in lines)):
         delimiter, batches = " ", map(_single_spaced, batches)
-    return delimited_frames(batches, _find_header, container.source, container.tally, delimiter)
+    return delimited_frames(batches, _find_header, container.source, container.ledger, delimiter)
 
 
 def _as_objects(edges: Iterator[Numbered]) -> Iterator[Numbered]:

@@ -7,8 +7,8 @@ import polars as pl
 
 from classifier.data.readers import limits
 from classifier.data.readers.headers import COMMENT, Cells, Header
+from classifier.data.readers.ledger import LINE, RowLedger
 from classifier.data.readers.names import usable
-from classifier.data.readers.tally import LINE, Tally
 from classifier.errors import ClassifierError
 
 _BATCH_CELLS = 100_000  # held as Python objects
@@ -17,11 +17,11 @@ _END_MARK = "^(```|\x1a$)"  # the fence around a pasted table, or DOS's end of f
 
 
 class Grid:
-    def __init__(self, header: Header, line: int, source: object, tally: Tally) -> None:
+    def __init__(self, header: Header, line: int, source: object, ledger: RowLedger) -> None:
         """`line` is the header's."""
         if len(header.cells) > limits.COLUMNS:
             raise ClassifierError(f"{source}, line {line}: {limits.TOO_WIDE}.")
-        self.header, self.source, self.tally = header, source, tally
+        self.header, self.source, self.ledger = header, source, ledger
         self.names = _distinct_names(header.cells)
         self.empty = pl.DataFrame(schema={**dict.fromkeys(self.names, pl.String), LINE: pl.Int64})
 
@@ -50,7 +50,7 @@ class Grid:
         last = (pl.int_range(pl.len()) == pl.len() - 1) & (pl.len() > 1)
         total = last & lead.str.contains(_TOTAL) & (last | lead.str.contains("[0-9]")).all()
         rows = frame.remove(pl.any_horizontal(note, *comments, header_again, total))
-        self.tally.pass_over(len(frame) - len(rows))
+        self.ledger.pass_over(len(frame) - len(rows))
         return rows
 
 

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from classifier.data.readers.tally import Problems
+from classifier.data.readers.ledger import Problems
 from classifier.errors import ClassifierError
 
 # 1.5E+18, also with a decimal comma; or too many digits for a float to have held, and a fraction.

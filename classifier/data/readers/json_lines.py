@@ -11,10 +11,10 @@ from polars.exceptions import PolarsError
 from classifier.data.readers import limits
 from classifier.data.readers.cells import flat, regroup
 from classifier.data.readers.columnar import searchable
+from classifier.data.readers.ledger import LINE, TIDY, RowLedger
 from classifier.data.readers.lines import LineBatch
 from classifier.data.readers.names import ALIASES, POST_TEXT, Names, matching, usable
 from classifier.data.readers.records import line_records, record_frames
-from classifier.data.readers.tally import LINE, TIDY, Tally
 from classifier.kernels import in_threads
 
 _SMALL_BATCH = 1 << 20
@@ -28,7 +28,7 @@ _SLOW_IF = (
 
 
 def json_line_frames(
-    batches: Iterator[LineBatch], names: Names, wanted: Collection[str], source: object, tally: Tally
+    batches: Iterator[LineBatch], names: Names, wanted: Collection[str], source: object, ledger: RowLedger
 ) -> Iterator[pl.DataFrame]:
     batches = (batch for batch in batches if not batch.data.isspace())
 
@@ -45,7 +45,7 @@ def json_line_frames(
             elif len(result.data) > _SMALL_BATCH and (halves := result.halves()):
                 yield from finish(map(attempt, halves))
             else:
-                yield from record_frames(line_records([result], source, tally), names, source, tally)
+                yield from record_frames(line_records([result], source, ledger), names, source, ledger)
 
     yield from finish(map(attempt, islice(batches, 1)))  # a look at the start reads nothing ahead
     yield from finish(in_threads(attempt, batches))

@@ -9,11 +9,11 @@ from classifier.data.fields import fields_of, source_key
 from classifier.data.readers import cells
 from classifier.data.readers.columnar import strings
 from classifier.data.readers.ids import checked_ids
+from classifier.data.readers.ledger import LINE, TIDY, Problems, RowLedger
 from classifier.data.readers.names import ALIASES, FOLLOW_MARKS, Names, plain
 from classifier.data.readers.numbers import numbers
 from classifier.data.readers.records import dump
 from classifier.data.readers.sources import Source
-from classifier.data.readers.tally import LINE, TIDY, Problems, Tally
 from classifier.data.readers.times import Clock
 from classifier.data.schema import FIELDS, PROFILE, profile_columns
 from classifier.errors import ClassifierError
@@ -27,15 +27,15 @@ _COUNT = r"(?i)^\s*([0-9]{1,7}(\.0)?|[0-9.,]+ ?[km]|true|false|)\s*$"
 class Layout:
     """Reads the batches of one file. What its first rows decide holds for all of it."""
 
-    def __init__(self, names: Names, wanted: Collection[str], source: object, tally: Tally) -> None:
+    def __init__(self, names: Names, wanted: Collection[str], source: object, ledger: RowLedger) -> None:
         self._names = names
         self._wanted = profile_columns([*wanted, *FOLLOW_MARKS] if "follows" in wanted else wanted)
         self._source = source
         self._source_key = (
             source_key(source.path) if isinstance(source, Source) and not source.is_pipe else None
         )
-        self._tally = tally
-        self._clock = Clock(tally.options.date_order)
+        self._ledger = ledger
+        self._clock = Clock(ledger.options.date_order)
         self._holds_counts: dict[str, bool] = {}
         self._id_role = ""
         self._first_follows = pl.DataFrame(schema={"id": pl.String, "single": pl.Boolean})
@@ -74,7 +74,7 @@ class Layout:
             for name in self._wanted
         )
         profiles = problems.settle(
-            pl.DataFrame([*columns, *(rows[name] for name in carried)]), self._source, self._tally
+            pl.DataFrame([*columns, *(rows[name] for name in carried)]), self._source, self._ledger
         )
         self.seen.update(map(plain, given))
         return profiles
@@ -103,7 +103,7 @@ class Layout:
         for role in ["author"] if by_author else [*filled, "id", "author", "handle"]:
             if named[role]:
                 if role == "handle":
-                    self._tally.counts.remarks["files with no id column, where handles serve as ids"] += 1
+                    self._ledger.counts.remarks["files with no id column, where handles serve as ids"] += 1
                 return role
         found = ", ".join(name[:40] for name in columns[:12]) or "none"
         raise ClassifierError(
@@ -122,12 +122,12 @@ class Layout:
                 remark = (
                     f"files where '{column.name}' is read as a count (or give --map {role}={column.name})"
                 )
-                self._tally.counts.remarks[remark] += 1
+                self._ledger.counts.remarks[remark] += 1
         return self._holds_counts[column.name] and not column.dtype.is_nested()
 
     def _repaired(self, text: pl.Series) -> pl.Series:
         if count := int(text.str.count_matches("\0", literal=True).sum()):
-            self._tally.counts.repaired += count
+            self._ledger.counts.repaired += count
             return text.str.replace_all("\0", "\ufffd", literal=True)
         return text
 

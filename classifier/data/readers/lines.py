@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from classifier.data.readers import limits
+from classifier.data.readers.ledger import RowLedger
 from classifier.data.readers.sources import CUT_SHORT, BrokenArchiveError
-from classifier.data.readers.tally import Tally
 
 
 class LineBatch(NamedTuple):
@@ -36,14 +36,16 @@ class LineBatch(NamedTuple):
         return self.cut_at(offset) if 0 < offset < len(self.data) else ()
 
 
-def line_batches(pieces: Iterator[bytes], size: int, source: object, tally: Tally) -> Iterator[LineBatch]:
+def line_batches(
+    pieces: Iterator[bytes], size: int, source: object, ledger: RowLedger
+) -> Iterator[LineBatch]:
     """Of about `size` bytes each. A line over the limit is rejected without being held."""
     line, data, damaged = 1, b"", False
     try:
         for piece in pieces:
             data += piece
             if len(data) > limits.LINE_BYTES and data.find(b"\n", 0, limits.LINE_BYTES) < 0:
-                tally.reject(source, line, limits.TOO_LONG)
+                ledger.reject(source, line, limits.TOO_LONG)
                 ending, data = (rest for rest in chain([data], pieces) if b"\n" in rest), b""
                 data = b"\n" + next(ending, b"").partition(b"\n")[2]
             if len(data) >= size and (end := data.rfind(b"\n") + 1):
@@ -57,7 +59,7 @@ def line_batches(pieces: Iterator[bytes], size: int, source: object, tally: Tall
         yield batch
     if damaged:
         row = unfinished.data.decode(errors="replace")
-        tally.reject(source, unfinished.line, CUT_SHORT, row, "Download or copy it again.")
+        ledger.reject(source, unfinished.line, CUT_SHORT, row, "Download or copy it again.")
 
 
 def first_filled(batches: Iterator[LineBatch]) -> LineBatch:

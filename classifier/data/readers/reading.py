@@ -10,14 +10,14 @@ from typing import Any
 import polars as pl
 
 from classifier import progress
-from classifier.data.readers.containers import BLOCK_BYTES, Container
+from classifier.data.readers.containers import BATCH_BYTES, Container
 from classifier.data.readers.dumps import Dump
 from classifier.data.readers.edges import edge_profiles
+from classifier.data.readers.ledger import Counts, RowLedger, describe_formats, describe_remarks
 from classifier.data.readers.names import mapped_roles, plain
 from classifier.data.readers.options import ReadOptions
 from classifier.data.readers.sources import Source, Sources, expand_sources, is_frame
 from classifier.data.readers.staging import AccountStatus, Staging
-from classifier.data.readers.tally import Counts, Tally, describe_formats, describe_remarks
 from classifier.data.schema import profile_columns
 from classifier.errors import ClassifierError
 
@@ -72,7 +72,7 @@ class Reading:
             return False
         ids, views = [], set()
         for source in self._dumps:
-            dump = Dump(source, _VIEWS, Tally(replace(self._options, skip_bad_rows=True)), looking=True)
+            dump = Dump(source, _VIEWS, RowLedger(replace(self._options, skip_bad_rows=True)), looking=True)
             for batch in dump.batches():
                 ids.append(batch["id"].hash())
                 views.add(tuple(batch[view].is_not_null().any() for view in _VIEWS))
@@ -91,12 +91,12 @@ class Reading:
         sizes = [source.size for source in self._files]
         total = sum(sizes) if sizes and not any(source.is_pipe for source in self._files) else None
         with ExitStack() as stack:
-            tally = Tally(self._options, stack, _ADVICE)
-            self.counts = tally.counts
+            ledger = RowLedger(self._options, stack, _ADVICE)
+            self.counts = ledger.counts
             advance = stack.enter_context(progress.task(self._task, total))
             staging = Staging(self.counts, self._pool)
             self.statuses = staging.statuses
-            batches = self._batches(tally, advance)
+            batches = self._batches(ledger, advance)
             watched = []
             for chunk in _even(
                 batch.select(self._columns) for batch in (batches if streamed else staging.merged(batches))
@@ -113,12 +113,12 @@ class Reading:
             for sentence in describe_remarks(counts.remarks, counts.repaired, counts.rejects):
                 progress.note(sentence)
 
-    def _batches(self, tally: Tally, advance: progress.Advance) -> Iterator[pl.DataFrame]:
+    def _batches(self, ledger: RowLedger, advance: progress.Advance) -> Iterator[pl.DataFrame]:
         seen: set[str] = set()
         for source in self._dumps:
-            dump = Dump(source, self._columns, tally)
+            dump = Dump(source, self._columns, ledger)
             yield from _advancing(dump.batches(), source, advance)
-            tally.counts.formats[dump.format] += 1
+            ledger.counts.formats[dump.format] += 1
             seen |= dump.layout.seen
         for role, column in self._mapping.items():
             if plain(column) not in seen:
@@ -128,8 +128,8 @@ class Reading:
         for source in self._edges:
             if not isinstance(source, Source):
                 raise ClassifierError("Edges must be given as files.", "Or put lists in a `follows` column.")
-            yield from _advancing(edge_profiles(Container(source, tally)), source, advance)
-            tally.counts.formats["edge list"] += 1
+            yield from _advancing(edge_profiles(Container(source, ledger)), source, advance)
+            ledger.counts.formats["edge list"] += 1
 
 
 def read_profiles(
@@ -171,7 +171,7 @@ def _even(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     for batch in batches:
         held.append(batch)
         size, rows = size + int(batch.estimated_size()), rows + len(batch)
-        if size > BLOCK_BYTES // 2 or rows >= _CHUNK_ROWS:
+        if size > BATCH_BYTES // 2 or rows >= _CHUNK_ROWS:
             pieces = -(-rows // _CHUNK_ROWS)
             yield from pl.concat(held).rechunk().iter_slices(-(-rows // pieces))
             held, size, rows = [], 0, 0

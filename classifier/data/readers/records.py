@@ -10,18 +10,18 @@ import orjson
 import polars as pl
 
 from classifier.data.readers import limits
+from classifier.data.readers.ledger import LINE, RowLedger
 from classifier.data.readers.lines import LineBatch
 from classifier.data.readers.names import KNOWN, Names, plain, usable
 from classifier.data.readers.sources import CUT_SHORT, BrokenArchiveError
-from classifier.data.readers.tally import LINE, Tally
 from classifier.data.readers.text import as_text, decoder_for
 from classifier.errors import ClassifierError
 
 Record = dict[str, Any]
 Numbered = tuple[int, Any]  # a line and the value that starts on it
 
-_BATCH_ROWS = 2_000
-_BATCH_BYTES = 4 << 20
+_FRAME_ROWS = 2_000
+_FRAME_BYTES = 4 << 20
 _GAP = re.compile(r"[\s,\ufeff\x1e]+")  # between values
 _CUT_MARGIN = 16  # an error this near the end of the text read so far may only be a token cut in two
 
@@ -43,17 +43,17 @@ def _explain(error: Exception) -> str:
     return "a number is too long"
 
 
-def line_records(batches: Iterable[LineBatch], source: object, tally: Tally) -> Iterator[Numbered]:
+def line_records(batches: Iterable[LineBatch], source: object, ledger: RowLedger) -> Iterator[Numbered]:
     for batch in batches:
-        for line, text in enumerate(as_text(batch.data, tally).split("\n"), batch.line):
+        for line, text in enumerate(as_text(batch.data, ledger).split("\n"), batch.line):
             text = text.strip(" \t\r\ufeff\x1a\x1e")
             if problem := _excess(text):
-                tally.reject(source, line, problem)
+                ledger.reject(source, line, problem)
                 continue
             try:
                 values = _values(text)
             except (ValueError, RecursionError) as error:
-                tally.reject(source, line, _explain(error), text)
+                ledger.reject(source, line, _explain(error), text)
             else:
                 yield from ((line, value) for value in values)
 
@@ -69,7 +69,7 @@ def _values(text: str) -> list[Any]:
     return values
 
 
-def document_records(pieces: Iterable[bytes], source: object, tally: Tally) -> Iterator[Numbered]:
+def document_records(pieces: Iterable[bytes], source: object, ledger: RowLedger) -> Iterator[Numbered]:
     """The items of JSON arrays, or objects spread over lines, without holding the file in memory.
 
     ijson would give no line numbers, and refuses NaN and half an emoji.
@@ -78,7 +78,7 @@ def document_records(pieces: Iterable[bytes], source: object, tally: Tally) -> I
     unfinished = 0  # the length of the record at the start of `text` when it was last tried
     try:
         for piece in chain(pieces, [None]):
-            text, position = text + as_text(piece or b"", tally, decoder), 0
+            text, position = text + as_text(piece or b"", ledger, decoder), 0
             if piece is not None and len(text) < min(2 * unfinished, limits.LINE_BYTES):
                 continue  # trying a long record again after every piece would take quadratic time
             while position < len(text):
@@ -97,16 +97,16 @@ def document_records(pieces: Iterable[bytes], source: object, tally: Tally) -> I
             if problem := _excess(text):
                 raise ClassifierError(f"{source}, line {line}: {problem}.", "Write one record a line.")
     except BrokenArchiveError:
-        tally.reject(source, line, CUT_SHORT)
+        ledger.reject(source, line, CUT_SHORT)
     except (ValueError, RecursionError) as error:
         line += text.count("\n", start, getattr(error, "pos", start))
         # There is no telling where the next record starts, so skipping would lose rows uncounted.
         if piece is not None:
             raise ClassifierError(f"{source}, line {line}: {_explain(error)}.", "Repair the file.") from None
-        tally.reject(source, line, _explain(error), text[start:])
+        ledger.reject(source, line, _explain(error), text[start:])
     else:
         if in_array:
-            tally.reject(source, line, "the file ends before its list of records does")
+            ledger.reject(source, line, "the file ends before its list of records does")
 
 
 def _whole_value(text: str, start: int, more_to_come: bool) -> tuple[Any, int] | None:
@@ -154,7 +154,7 @@ def _too_deep(value: Any) -> bool:
 
 
 def record_frames(
-    records: Iterable[Numbered], names: Names, source: object, tally: Tally
+    records: Iterable[Numbered], names: Names, source: object, ledger: RowLedger
 ) -> Iterator[pl.DataFrame]:
     """Records as tables of strings, in which a list is JSON text as it is in a CSV cell."""
     rows: list[tuple[int, bytes]] = []
@@ -164,10 +164,10 @@ def record_frames(
     paths = [column for column in names.mapping.values() if "." in column]
     for line, record in records:
         if not isinstance(record, dict):
-            tally.reject(source, line, "this is not a JSON object", str(record))
+            ledger.reject(source, line, "this is not a JSON object", str(record))
             continue
         if len(record) > limits.COLUMNS or _too_deep(record):
-            tally.reject(source, line, limits.TOO_WIDE if len(record) > limits.COLUMNS else limits.TOO_DEEP)
+            ledger.reject(source, line, limits.TOO_WIDE if len(record) > limits.COLUMNS else limits.TOO_DEEP)
             continue
         record = record | {path: value for path in paths if (value := _dig(record, path)) is not None}
         if not record.keys() <= keys.keys():
@@ -178,7 +178,7 @@ def record_frames(
         }
         rows.append((line, dump(record)))
         size += len(rows[-1][1])
-        if len(rows) >= _BATCH_ROWS or size > _BATCH_BYTES or len(keys) > limits.COLUMNS:
+        if len(rows) >= _FRAME_ROWS or size > _FRAME_BYTES or len(keys) > limits.COLUMNS:
             yield _frame(rows, keys)
             rows, keys, size = [], {}, 0
     if rows:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import polars as pl
 
 from classifier.data.merging import merge_records
-from classifier.data.readers.containers import BLOCK_BYTES
-from classifier.data.readers.tally import Counts
+from classifier.data.readers.containers import BATCH_BYTES
+from classifier.data.readers.ledger import Counts
 from classifier.data.schema import PROFILE
 from classifier.data.spill import BIN, Spill
 
@@ -53,7 +53,7 @@ class Staging:
                 merged.add(profiles.with_columns(pl.lit(number).alias(BIN)))
             if not sizes:
                 return
-            chunk = pl.col("size").cum_sum() // BLOCK_BYTES
+            chunk = pl.col("size").cum_sum() // BATCH_BYTES
             starts = pl.concat(sizes).sort(_ORDER).filter(chunk.is_first_distinct())[_ORDER]
             for number in merged.bins():
                 profiles = merged.read(number)

@@ -19,11 +19,11 @@ from classifier.data.readers.headers import (
     find_header,
 )
 from classifier.data.readers.ids import exact_ids
+from classifier.data.readers.ledger import LINE, RowLedger, describe_remarks
 from classifier.data.readers.names import matching, plain
 from classifier.data.readers.options import ReadOptions
 from classifier.data.readers.records import Numbered, unwrapped
 from classifier.data.readers.sources import Source, expand_sources
-from classifier.data.readers.tally import LINE, Tally, describe_remarks
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
 
@@ -84,7 +84,7 @@ def _open(path: PathLike) -> Container:
     members = Source(files[0]).members()
     if len(files) > 1 or len(members) != 1:
         raise ClassifierError(f"{path} holds several files.", "Name one of them.")
-    return Container(members[0], Tally(ReadOptions()))
+    return Container(members[0], RowLedger(ReadOptions()))
 
 
 def _check_size(size: int, path: PathLike) -> None:
@@ -99,7 +99,7 @@ def _table(path: PathLike, find: HeaderFinder, as_objects: Reshape = unwrapped) 
         frames.append(frame.with_columns(strings(column).replace("", None) for column in frame.drop(LINE)))
         size += int(frame.estimated_size())
         _check_size(size, path)
-    counts = container.tally.counts
+    counts = container.ledger.counts
     for sentence in describe_remarks(counts.remarks, counts.repaired, None):
         progress.note(f"{path}: {sentence}")
     table = pl.concat(frames, how="diagonal")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from classifier.data.readers.tally import Tally
+from classifier.data.readers.ledger import RowLedger
 from classifier.errors import ClassifierError
 
 # Left to itself, the detector takes "café" for Urdu. Western comes first: it wins when plausible.
@@ -16,9 +16,9 @@ _FIRST_LINE_BYTES = 1 << 18
 _TELLING_BYTES = 2_000  # more bytes outside ASCII than this are no accident
 
 
-def utf8_pieces(pieces: Iterable[bytes], source: object, tally: Tally) -> Iterator[bytes]:
+def utf8_pieces(pieces: Iterable[bytes], source: object, ledger: RowLedger) -> Iterator[bytes]:
     """ASCII says nothing of the encoding and a stray byte little, so a thin sample settles nothing."""
-    named = tally.options.encoding
+    named = ledger.options.encoding
     encoding, sample, settled = named or "utf_8", b"", bool(named)
     decoder = decoder_for(encoding)
     for number, piece in enumerate(pieces):
@@ -30,14 +30,14 @@ def utf8_pieces(pieces: Iterable[bytes], source: object, tally: Tally) -> Iterat
             if found != encoding:
                 encoding, decoder = found, decoder_for(found)
         if encoding != "utf_8":
-            piece = as_text(piece, tally, decoder).encode(errors="replace")
+            piece = as_text(piece, ledger, decoder).encode(errors="replace")
         if number == 0:
             piece = piece.removeprefix(codecs.BOM_UTF8)
             old_mac = re.match(rb"[^\r\n]*\r+[^\r\n]", piece[:_FIRST_LINE_BYTES]) is not None
         yield piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if old_mac else piece
     if encoding != "utf_8" and not named:
         name = encoding.replace("_", "-")
-        tally.counts.remarks[f"files read as {name} text (or give --encoding, or save as UTF-8)"] += 1
+        ledger.counts.remarks[f"files read as {name} text (or give --encoding, or save as UTF-8)"] += 1
 
 
 def decoder_for(encoding: str) -> codecs.IncrementalDecoder:
@@ -76,9 +76,9 @@ def _recognised(sample: bytes, source: object) -> str:
     )
 
 
-def as_text(data: bytes, tally: Tally, decoder: codecs.IncrementalDecoder | None = None) -> str:
+def as_text(data: bytes, ledger: RowLedger, decoder: codecs.IncrementalDecoder | None = None) -> str:
     """Each undecodable byte is replaced and counted."""
     text = decoder.decode(data) if decoder else data.decode(errors="replace")
     if "\ufffd" in text:
-        tally.counts.repaired += text.count("\ufffd") - data.count("\ufffd".encode())
+        ledger.counts.repaired += text.count("\ufffd") - data.count("\ufffd".encode())
     return text

@@ -16,14 +16,14 @@ import polars as pl
 from classifier.data.readers import limits
 from classifier.data.readers.grids import Grid
 from classifier.data.readers.headers import SEARCHED_ROWS, HeaderFinder, filled
-from classifier.data.readers.tally import Tally
+from classifier.data.readers.ledger import RowLedger
 from classifier.errors import ClassifierError
 
 _SHEET_ROWS = 1 << 20  # all that Excel allows
 
 
 def workbook_frames(
-    file: IO[bytes], find: HeaderFinder, source: object, tally: Tally
+    file: IO[bytes], find: HeaderFinder, source: object, ledger: RowLedger
 ) -> Iterator[pl.DataFrame]:
     """The table on the sheet that looks most like one, and on other sheets that repeat its header."""
     tables = []
@@ -35,11 +35,11 @@ def workbook_frames(
     best = max((header for header, _ in tables), key=lambda header: header.sureness, default=None)
     for header, numbered in tables:
         if header is best or (best and filled(best.cells) and header.cells == best.cells):
-            grid = Grid(header, header.height, source, tally)
+            grid = Grid(header, header.height, source, ledger)
             yield grid.empty
             yield from grid.frames(row for row in islice(numbered, header.height, None) if row[1])
         else:
-            tally.counts.remarks["sheets left out because their columns differ"] += 1
+            ledger.counts.remarks["sheets left out because their columns differ"] += 1
 
 
 def _visible_sheets(file: IO[bytes], source: object) -> list[Any]:

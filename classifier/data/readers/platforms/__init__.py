@@ -23,8 +23,8 @@ def own_records(platform: Platform, records: Iterable[Numbered], context: Contex
             mapped = list((recognise([record]) or platform).read(record, context))
         except (KeyError, IndexError, TypeError, AttributeError, ValueError, OverflowError):
             problem = f"this record does not have the shape of {platform.name}"
-            context.tally.reject(context.source, line, problem, dump(record).decode())
+            context.ledger.reject(context.source, line, problem, dump(record).decode())
             continue
         if not mapped:
-            context.tally.counts.remarks["notices and events that say nothing about a profile"] += 1
+            context.ledger.counts.remarks["notices and events that say nothing about a profile"] += 1
         yield from ((line, own) for own in mapped)

@@ -71,7 +71,9 @@ def _account(event: Record, context: Context) -> Iterator[Record]:
     elif account["active"]:
         yield {**named, EVENT: OPENED}
     else:
-        context.tally.counts.remarks["notices of paused accounts (deactivated or suspended), which stay"] += 1
+        context.ledger.counts.remarks[
+            "notices of paused accounts (deactivated or suspended), which stay"
+        ] += 1
 
 
 def _event_time(event: Record) -> datetime:
@@ -90,7 +92,7 @@ def _created(record: Record, event: Record, context: Context) -> str:
         created = _time(record["createdAt"])
         if created.year > _EPOCH.year and created <= seen:  # a clock that was never set says 1970, or year 1
             return created.isoformat()
-    context.tally.counts.remarks["unreadable or future times, replaced by that of their event"] += 1
+    context.ledger.counts.remarks["unreadable or future times, replaced by that of their event"] += 1
     return seen.isoformat()
 
 

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from classifier.data.readers.ledger import RowLedger
 from classifier.data.readers.records import Record
 from classifier.data.readers.sources import Source
-from classifier.data.readers.tally import Tally
 
 
 @dataclass(frozen=True)
 class Context:
     source: Source
-    tally: Tally
+    ledger: RowLedger
 
 
 @dataclass(frozen=True)

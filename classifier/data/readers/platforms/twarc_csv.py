@@ -27,7 +27,7 @@ def _read(row: Record, context: Context) -> Iterator[Record]:
     url = row.get("__twarc.url") or ""
     if "text" not in row:
         if "/following" in url:
-            context.tally.counts.remarks[_LOSSY] += 1
+            context.ledger.counts.remarks[_LOSSY] += 1
         return read_items([_user(row)], {"__twarc": {"url": url}}, partial=True)
     author = _user(row, "author.") | {"id": row.get("author_id") or row["author.id"]}
     tweet = {

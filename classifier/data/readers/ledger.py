@@ -45,7 +45,9 @@ def describe_remarks(remarks: Mapping[str, int], repaired: int, rejects: str | N
     return sentences
 
 
-class Tally:
+class RowLedger:
+    """Counts what becomes of the rows of one reading, and stops at a broken one or saves it."""
+
     def __init__(self, options: ReadOptions, files: ExitStack | None = None, advice: str = "") -> None:
         """Skipped rows are saved if there are `files`, whose closing completes the file."""
         self.options = options
@@ -93,12 +95,12 @@ class Problems:
     def add_where(self, bad: pl.Series, problem: str, hint: str = "") -> None:
         self.add(pl.select(pl.when(bad).then(True)).to_series(), problem, hint)
 
-    def settle(self, made: pl.DataFrame, source: object, tally: Tally) -> pl.DataFrame:
+    def settle(self, made: pl.DataFrame, source: object, ledger: RowLedger) -> pl.DataFrame:
         """Reject the bad rows, and return `made` without them."""
         if not self._found:
             return made
         for row, (problem, hint) in sorted(self._found.items()):
             cells = {name: cell for name, cell in self._rows.row(row, named=True).items() if cell is not None}
             line = cells.pop(LINE)
-            tally.reject(source, line, problem, orjson.dumps(cells, default=str).decode(), hint)
+            ledger.reject(source, line, problem, orjson.dumps(cells, default=str).decode(), hint)
         return made.filter(~pl.int_range(pl.len()).is_in(list(self._found)))
