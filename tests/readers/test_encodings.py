@@ -61,3 +61,10 @@ def test_a_byte_order_mark_decides_however_odd_the_text(read, save, encoding, st
     bio = "ж✧ξ░é港ا🐝" * 30 if encoding == "utf-16" else "é"
     rows = read(save("p.csv", f"id,bio\n1,{bio}\n2,x".encode(encoding) + stray))
     assert rows[0]["bio"] == bio
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_utf16_may_be_cut_into_pieces_inside_an_emoji(read, save, tiny_blocks, encoding):
+    bio = "😊" * 300  # one of its bytes is that of a line feed
+    rows = read(save("p.csv", "id,bio\n" + "".join(f"{n},{bio}\n" for n in range(12)), encoding))
+    assert [row["bio"] for row in rows] == [bio] * 12

@@ -30,7 +30,7 @@ class LineBatch(NamedTuple):
         return start, LineBatch(self.line + start.endings, self.data[offset:], self.endings - start.endings)
 
     def halves(self) -> tuple["LineBatch", ...]:
-        """None if it is a single line."""
+        """Empty if it is a single line."""
         middle = len(self.data) // 2
         offset = self.data.rfind(b"\n", 0, middle) + 1 or self.data.find(b"\n", middle) + 1
         return self.cut_at(offset) if 0 < offset < len(self.data) else ()

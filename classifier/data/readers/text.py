@@ -2,42 +2,44 @@
 
 import codecs
 import io
+import json
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
+from itertools import chain, islice
 
 from classifier.data.readers.ledger import RowLedger
 from classifier.errors import ClassifierError
 
 # Left to itself, the detector takes "café" for Urdu. Western comes first: it wins when plausible.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
-_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_CODE_PAGES = ["cp1252", "cp1251", "cp932", "gb18030"]
 _FIRST_LINE_BYTES = 1 << 18
 _TELLING_BYTES = 2_000  # more bytes outside ASCII than this are no accident
 
 
-def utf8_pieces(pieces: Iterable[bytes], source: object, ledger: RowLedger) -> Iterator[bytes]:
-    """ASCII says nothing of the encoding and a stray byte little, so a thin sample settles nothing."""
-    named = ledger.options.encoding
-    encoding, sample, settled = named or "utf_8", b"", bool(named)
-    decoder = decoder_for(encoding)
-    for number, piece in enumerate(pieces):
-        wide = number == 0 and (b"\0" in piece[:4] or piece.startswith(_UTF16_MARKS))
-        if not settled and (wide or not piece.isascii()):
-            sample += piece[: len(piece) // 4 * 4] if wide else _unusual_lines(piece)
-            found = "utf_8" if not wide and _is_mostly_utf8(sample) else _recognised(sample, source)
-            settled = wide or found == "utf_8" or _unusual_bytes(sample) > _TELLING_BYTES
-            if found != encoding:
-                encoding, decoder = found, decoder_for(found)
-        if encoding != "utf_8":
-            piece = as_text(piece, ledger, decoder).encode(errors="replace")
-        if number == 0:
-            piece = piece.removeprefix(codecs.BOM_UTF8)
-            old_mac = re.match(rb"[^\r\n]*\r+[^\r\n]", piece[:_FIRST_LINE_BYTES]) is not None
+def utf8_pieces(pieces: Iterator[bytes], source: object, ledger: RowLedger) -> Iterator[bytes]:
+    """Without a byte order mark, and with line feeds where the file has only carriage returns."""
+    recoded = _recoded(pieces, source, ledger)
+    first = next(recoded).removeprefix(codecs.BOM_UTF8)
+    old_mac = re.match(rb"[^\r\n]*\r+[^\r\n]", first[:_FIRST_LINE_BYTES])
+    for piece in chain([first], recoded):
         yield piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if old_mac else piece
-    if encoding != "utf_8" and not named:
-        name = encoding.replace("_", "-")
-        ledger.counts.remarks[f"files read as {name} text (or give --encoding, or save as UTF-8)"] += 1
+
+
+def _recoded(pieces: Iterator[bytes], source: object, ledger: RowLedger) -> Iterator[bytes]:
+    """ASCII says nothing of the encoding and a stray byte little, so a thin sample settles nothing."""
+    first, named = next(pieces), ledger.options.encoding
+    marked = json.detect_encoding(first)  # by a byte order mark, or by the NULs of UTF-16
+    encoding = named or marked.removesuffix("-sig")
+    decoder, sample, settled = decoder_for(encoding), b"", bool(named) or marked != "utf-8"
+    for piece in chain([first], pieces):
+        if not settled and not piece.isascii():
+            sample += _unusual_lines(piece)
+            encoding = "utf-8" if _is_mostly_utf8(sample) else _code_page(sample, source)
+            decoder = decoder_for(encoding)
+            settled = encoding == "utf-8" or _unusual_bytes(sample) > _TELLING_BYTES
+        yield piece if encoding == "utf-8" else as_text(piece, ledger, decoder).encode(errors="replace")
+    if encoding != "utf-8" and not named:
+        ledger.counts.remarks[f"files read as {encoding} text (or give --encoding, or save as UTF-8)"] += 1
 
 
 def decoder_for(encoding: str) -> codecs.IncrementalDecoder:
@@ -58,14 +60,13 @@ def _unusual_bytes(data: bytes) -> int:
 
 def _is_mostly_utf8(sample: bytes) -> bool:
     """The detector rules UTF-8 out for a single stray byte."""
-    valid = _unusual_bytes(sample.decode(errors="ignore").encode())
-    return sample.startswith(codecs.BOM_UTF8) or 2 * valid > _unusual_bytes(sample)
+    return 2 * _unusual_bytes(sample.decode(errors="ignore").encode()) > _unusual_bytes(sample)
 
 
-def _recognised(sample: bytes, source: object) -> str:
+def _code_page(sample: bytes, source: object) -> str:
     from charset_normalizer import from_bytes
 
-    matches = list(from_bytes(sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False))
+    matches = list(from_bytes(sample, cp_isolation=_CODE_PAGES, preemptive_behaviour=False))
     if not matches:
         raise ClassifierError(
             f"{source} is not text in an encoding that can be recognised.",
