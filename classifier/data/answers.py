@@ -43,6 +43,9 @@ def source_name(source: Any) -> str:
 class LabelFile:
     def __init__(self, source: Any, label: str) -> None:
         self.name = source_name(source)
+        self.short_name = (
+            "" if hasattr(source, "columns") else Path(source).name.encode(errors="replace").decode()
+        )
         self._table = _table(source, label)
         if self._table.is_empty():
             raise ClassifierError(

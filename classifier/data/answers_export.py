@@ -11,7 +11,7 @@ from classifier import progress
 from classifier.data.answers_cells import name_keys
 from classifier.data.export import unguarded
 from classifier.data.labels import DRAWS
-from classifier.data.names import name_key
+from classifier.data.names import header_key, name_key
 from classifier.data.readers.tables import LINE
 from classifier.errors import ClassifierError
 
@@ -120,8 +120,9 @@ class Export:
             **{own: self._table.get_column(name) for own, name in self._own.items() if own != "setup"},
         )
         if "label_name" in rows.columns:
-            names = rows.select(unguarded(pl.col("label_name"))).to_series()
-            mine = name_keys(names).eq_missing(name_key(label))
+            names = name_keys(rows.select(unguarded(pl.col("label_name"))).to_series())
+            of_another = names.is_in([name_key(other) for other in self._others]).fill_null(False)
+            mine = names.eq_missing(name_key(label)) | (rows["answer"].is_not_null() & ~of_another)
         else:
             mine = rows["answer"].is_not_null() | (len(self.labels) == 1)
             if "outcome" in rows.columns and (unplaced := (~mine & (rows["outcome"] != "class")).sum()):
@@ -140,8 +141,14 @@ class Export:
 
 def _own_columns(table: pl.DataFrame, labels: list[str]) -> dict[str, str]:
     """Where each of our columns is."""
-    columns = [column for column in table.columns if name_key(column) not in map(name_key, labels)]
-    return {own: column for own in _OWN_COLUMNS for column in (own, f"{own}_") if column in columns}
+    keys = set(map(name_key, labels))
+    columns = {header_key(column): column for column in table.columns if name_key(column) not in keys}
+    return {
+        own: columns[key]
+        for own in _OWN_COLUMNS
+        for key in (header_key(own), header_key(own) + "_")
+        if key in columns
+    }
 
 
 def _read_setups(table: pl.DataFrame, name: str) -> dict[str, Setup]:

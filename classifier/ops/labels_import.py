@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -26,7 +25,6 @@ from classifier.ops.labels_merging import (
 from classifier.stats.agreement import Agreement, agreement
 from classifier.store.audit import OwnSample
 from classifier.store.forgotten import Forgotten
-from classifier.store.imports import NewImport
 from classifier.store.label_log import LabelLog
 from classifier.store.pool import Pool
 from classifier.store.votes import verdicts
@@ -96,7 +94,8 @@ def import_labels(
     space, file = Workspace(workspace), LabelFile(source, label)
     classes = [name for name in classes if name_key(name) not in ("", CANNOT_TELL)]
     with space.label_log() as log:
-        rows = _read(log, file, label, annotator, classes)
+        importer = _Importer(space, log, file, annotator)
+        rows = importer.read(label, classes)
         if not file.export and not rows["outcome"].is_in([*ANSWERED, "rejected"]).any():
             raise ClassifierError(
                 f"{file.name} has no answers for '{label}'.", "Fill in that column, and save the file."
@@ -106,17 +105,13 @@ def import_labels(
         with space.writing():
             rows = _without_forgotten(rows, space)
             _require_a_match(rows["id"], space.pool(), file.name)
-            people = peoples_rows(log, label, rows, annotator, file.export is not None)
             sample = (
-                own_sample(space, log, label, _drawn(file, label, people), file.name, force)
+                own_sample(space, log, label, importer.drawn(label, rows), file.name, force)
                 if audit
                 else None
             )
             with log.transaction():
-                log.declare(label, classes)
-                return _record(
-                    space, log, log.imports().begin(_file_name(source)), file, label, rows, people, sample
-                )
+                return importer.record(label, rows, classes, sample)
 
 
 def restore_labels(source: Any, *, workspace: PathLike = ".", annotator: str | None = None) -> Restored:
@@ -127,37 +122,58 @@ def restore_labels(source: Any, *, workspace: PathLike = ".", annotator: str | N
     space, file = Workspace(workspace), LabelFile(source, "")
     if not file.export or not file.export.labels:
         raise ClassifierError(f"{file.name} does not say which labels it holds.", "Name one with --label.")
-    with space.writing(), space.label_log() as log, log.transaction():
-        read = {
-            label: _without_forgotten(_read(log, file, label, annotator), space)
-            for label in file.export.labels
-        }
+    with space.writing(), space.label_log() as log:
+        importer = _Importer(space, log, file, annotator)
+        read = {label: _without_forgotten(importer.read(label), space) for label in file.export.labels}
         _require_a_match(pl.concat(rows["id"] for rows in read.values()), space.pool(), file.name)
-        entry, results = log.imports().begin(_file_name(source)), []
-        for label, rows in read.items():
-            log.declare(label)
-            people = peoples_rows(log, label, rows, annotator, is_export=True)
-            results.append(_record(space, log, entry, file, label, rows, people, None))
-        return Restored(tuple(results))
+        with log.transaction():
+            return Restored(tuple(importer.record(label, rows) for label, rows in read.items()))
 
 
-def _read(
-    log: LabelLog, file: LabelFile, label: str, annotator: str | None, classes: Sequence[str] = ()
-) -> pl.DataFrame:
-    setup = file.export and file.export.setup(label)
-    known = [*classes, *(setup.classes if setup else ()), *log.own_classes(label).declared()]
-    return file.answers(label, annotator, known)
+class _Importer:
+    """One file on its way into the log, a label at a time."""
 
+    def __init__(self, space: Workspace, log: LabelLog, file: LabelFile, annotator: str | None) -> None:
+        self._space, self._log, self._file, self._annotator = space, log, file, annotator
+        self._entry = log.imports().begin(file.short_name)
+        self._of_the_field = of_the_field(is_export=file.export is not None)
 
-def _file_name(source: Any) -> str:
-    return "" if hasattr(source, "columns") else Path(source).name.encode(errors="replace").decode()
+    def read(self, label: str, classes: Sequence[str] = ()) -> pl.DataFrame:
+        setup = self._file.export and self._file.export.setup(label)
+        known = [*classes, *(setup.classes if setup else ()), *self._log.own_classes(label).declared()]
+        return self._file.answers(label, self._annotator, known)
 
+    def drawn(self, label: str, rows: pl.DataFrame) -> pl.DataFrame:
+        """The rows that --audit speaks of. An export marks its own, and its setup restores them."""
+        export, rows = self._file.export, rows.filter(~self._of_the_field)
+        if not export or "audit" not in rows["draw"]:
+            return rows
+        return rows.clear() if export.setup(label) else rows.filter(draw="audit")
 
-def _drawn(file: LabelFile, label: str, rows: pl.DataFrame) -> pl.DataFrame:
-    """The rows that --audit speaks of. An export marks its own, and its setup restores them."""
-    if not file.export or "audit" not in rows["draw"]:
-        return rows
-    return rows.clear() if file.export.setup(label) else rows.filter(draw="audit")
+    def record(
+        self, label: str, rows: pl.DataFrame, classes: Sequence[str] = (), sample: OwnSample | None = None
+    ) -> Imported:
+        log, export = self._log, self._file.export
+        had_field = log.field_classes(label)
+        people = peoples_rows(log, label, rows, self._annotator, is_export=export is not None)
+        log.declare(label, classes)
+        if sample:
+            self._entry.add_sample(label, sample)
+        if export and (setup := export.setup(label)):
+            restore_setup(self._space, log, label, setup, self._entry)
+        elif export:
+            recognise_audit_cards(log, label, people)
+        if len(rows.filter(self._of_the_field)):
+            log.adopt_field(label)
+        if export:
+            merge = (merge_settled if export.is_settled else merge_export)(log, label, people)
+        else:
+            merge = merge_file(log, label, people, brings_sample=sample is not None)
+        self._entry.replace(label, merge.replaced.iter_rows())
+        self._entry.add(label, merge.answers)
+        if had_field or log.field_classes(label):
+            log.say_what_the_field_does(label)
+        return _summary(log, label, rows, self._space.pool(), merge)
 
 
 def _without_forgotten(rows: pl.DataFrame, space: Workspace) -> pl.DataFrame:
@@ -175,34 +191,6 @@ def _require_a_match(ids: pl.Series, pool: Pool, name: str) -> None:
             if ids.str.contains(_ROUNDED).all()
             else "Ingest these profiles first, and check that the column holds ids and not handles.",
         )
-
-
-def _record(
-    space: Workspace,
-    log: LabelLog,
-    entry: NewImport,
-    file: LabelFile,
-    label: str,
-    rows: pl.DataFrame,
-    people: pl.DataFrame,
-    sample: OwnSample | None,
-) -> Imported:
-    """`people` are the `rows` that do not just repeat the dump's field."""
-    if sample:
-        entry.add_sample(label, sample)
-    if file.export and (setup := file.export.setup(label)):
-        restore_setup(space, log, label, setup, entry)
-    elif file.export:
-        recognise_audit_cards(log, label, people)
-    if rows.select(of_the_field(file.export is not None).any()).item():
-        log.adopt_field(label)
-    if file.export:
-        merge = (merge_settled if file.export.is_settled else merge_export)(log, label, people)
-    else:
-        merge = merge_file(log, label, people, brings_sample=sample is not None)
-    entry.replace(label, merge.replaced.iter_rows())
-    entry.add(label, merge.answers)
-    return _summary(log, label, rows, space.pool(), merge)
 
 
 def _summary(log: LabelLog, label: str, rows: pl.DataFrame, pool: Pool, merge: Merge) -> Imported:

@@ -7,6 +7,7 @@ import polars as pl
 from classifier import progress
 from classifier.data.answers import ANSWERED, annotator_or_anonymous
 from classifier.data.answers_cells import name_keys
+from classifier.data.names import name_key
 from classifier.ops.labels_export import settled_rows
 from classifier.store.label_log import LabelLog
 
@@ -59,8 +60,9 @@ def peoples_rows(
 
 def merge_file(log: LabelLog, label: str, rows: pl.DataFrame, brings_sample: bool) -> Merge:
     """A file takes over the answers that it repeats, so that withdrawing an earlier file leaves them."""
-    rows = _with_skips(log, label, rows)
-    given, standing = _answered(rows), log.answers(label)
+    standing = log.answers(label)
+    rows = _with_skips(log, label, _with_known_spellings(rows, standing["annotator"]))
+    given = _answered(rows)
     rejected = rows.filter(outcome="rejected").join(given, on=_WHOSE, how="anti")
     fresh = _differing(given, standing)
     replaced = _of_the_same(standing, pl.concat([fresh, rejected]))
@@ -112,6 +114,16 @@ def _merge(
     handed = handouts.draws().rename({"draw": "handed"})
     answers = answers.join(handed, on="id", how="left", maintain_order="left").with_columns(draw=draw)
     return Merge(answers, replaced.select(_WHOSE), added, changed.filter(pl.col("outcome") != "skip")["id"])
+
+
+def _with_known_spellings(rows: pl.DataFrame, annotators: pl.Series) -> pl.DataFrame:
+    """Or "ada" would vote against "Ada" instead of correcting her."""
+    first = {
+        name_key(name): name
+        for name in reversed(pl.concat([annotators, rows["annotator"]]).unique(maintain_order=True))
+    }
+    new = set(rows["annotator"]) - set(annotators)
+    return rows.with_columns(pl.col("annotator").replace({name: first[name_key(name)] for name in new}))
 
 
 def _with_skips(log: LabelLog, label: str, rows: pl.DataFrame) -> pl.DataFrame:

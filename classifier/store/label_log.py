@@ -1,6 +1,5 @@
 """Every answer ever given: who gave it, when, and how the profile was drawn."""
 
-import shlex
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -74,7 +73,7 @@ class LabelLog:
         """The label's spelling, or an error that lists the labels there are. Says what part a field has."""
         name, names, field = self.spelling(label), self.names(), self.field(label)
         if field.classes:
-            progress.note(_field_note(name, field, self.field_is_meant(label)))
+            self.say_what_the_field_does(name)
         elif field.distinct > MAX_CLASSES and self.field_is_meant(label):
             raise ClassifierError(
                 f"The dump's field '{name}' has {field.distinct:,} values, too many to be classes.",
@@ -146,6 +145,9 @@ class LabelLog:
         """If the field supplies labels now, let it go on doing so under people's later answers."""
         if self.field_choice(label) is None and self.field_classes(label):
             self.choose_field(label, True)
+
+    def say_what_the_field_does(self, label: str) -> None:
+        progress.note(self.field(label).note(label, used=self.field_is_meant(label)))
 
     def aggregate_only_choice(self, label: str) -> bool | None:
         return self._choice(label, "aggregate_only")
@@ -257,15 +259,3 @@ class LabelLog:
             self._database.rows("DROP TABLE temp.forgotten")
         self._database.rows("VACUUM")  # inner index pages can keep a deleted key
         return erased
-
-
-def _field_note(label: str, field: DumpField, used: bool) -> str:
-    command = shlex.join(["classifier", "labels", "field", "--label", label])
-    if not used:
-        return f"The dump's field '{label}' is not used as labels. To use it, run `{command}`."
-    left_out = {"missing, such as NA": field.missing, "with several tags": field.several}
-    return (
-        f"The dump's field '{label}' supplies labels for {len(field.answers):,} profiles. "
-        f"People's answers stand over it, and it is no random audit. `{command} --off` stops this."
-        + "".join(f" Values left out, {why}: {count:,}." for why, count in left_out.items() if count)
-    )

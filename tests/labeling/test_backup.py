@@ -177,6 +177,16 @@ def test_a_corrected_cell_stands_over_people(tmp_path, give, settled, is_settled
     assert (settled(), second.agreement.overall) == ({"1": "c", "2": "b"}, 1)
 
 
+def test_headers_in_another_case_and_a_label_under_a_new_name(tmp_path, add_profiles, give, settled):
+    add_profiles([1, 2], fields=['{"job": "a"}'] * 2)
+    classifier.use_field(label="job", workspace=tmp_path)
+    give({1: "b"})
+    give({1: "x"}, "kind")
+    table = classifier.export_labels(workspace=tmp_path).rename({"job": "trade"}).rename(str.upper)
+    classifier.import_labels(table, label="trade", workspace=tmp_path)
+    assert settled("trade") == {"1": "b"}
+
+
 def test_a_restore_is_all_or_nothing(tmp_path, give):
     give({1: "a"})
     give({1: "x"}, "kind")

@@ -86,6 +86,7 @@ def test_conflicts_are_reported_and_a_correction_replaces(read, settled):
     assert read("id,job\n1,b\n3,a\n").changed.examples == ("1",)
     assert read("id,job\n3,b\n", annotator="Ada").ties.examples == ("3",)
     assert settled() == {"1": "b", "2": "a"}
+    assert read("id,job\n3,a\n", annotator="ADA").changed.examples == ("3",)
 
 
 @pytest.mark.parametrize(

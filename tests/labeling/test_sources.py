@@ -107,6 +107,13 @@ def test_a_batch_asks_last_for_what_an_adopted_field_has_labeled(tmp_path, add_f
     assert (sorted(first), len(second)) == (["20", "21", "22"], 3)
 
 
+def test_an_import_says_that_it_leaves_a_field_out(cli, tmp_path, add_field, settled):
+    add_field(["a", "b"])
+    (tmp_path / "mine.csv").write_text("id,job\n0,c\n")
+    assert "field 'job' is not used" in cli("labels", "import", "mine.csv", "--label", "job").err
+    assert settled() == {"0": "c"}
+
+
 def test_a_field_of_free_text_is_refused_as_labels(tmp_path, add_field):
     add_field([f"text {number}" for number in range(150)])
     with pytest.raises(ClassifierError, match="150 values"):

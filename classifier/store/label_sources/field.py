@@ -3,6 +3,7 @@
 Nobody knows how its values came about, so it is no audit.
 """
 
+import shlex
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,17 @@ class DumpField:
     distinct: int  # values; none is read if they make too many classes
     missing: int = 0  # values such as NA
     several: int = 0  # values that hold several tags
+
+    def note(self, label: str, used: bool) -> str:
+        command = shlex.join(["classifier", "labels", "field", "--label", label])
+        if not used:
+            return f"The dump's field '{label}' is not used as labels. To use it, run `{command}`."
+        left_out = {"missing, such as NA": self.missing, "with several tags": self.several}
+        return (
+            f"The dump's field '{label}' supplies labels for {len(self.answers):,} profiles. "
+            f"People's answers stand over it, and it is no random audit. `{command} --off` stops this."
+            + "".join(f" Values left out, {why}: {count:,}." for why, count in left_out.items() if count)
+        )
 
 
 def read_field(pool: Pool, name: str, classes: list[str]) -> DumpField:
