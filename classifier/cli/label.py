@@ -10,7 +10,7 @@ from classifier.cli.options import HERE, JsonOption, LabelOption, WorkspaceOptio
 from classifier.cli.output import console, say, show, suggest_next
 
 if TYPE_CHECKING:
-    from classifier.ops.label import Session
+    from classifier.ops.label_session import Session
 
 
 class Strategy(StrEnum):
@@ -36,7 +36,9 @@ def command(
     audit_share: Annotated[
         float, typer.Option(min=0, max=1, metavar="SHARE", help="Of audit cards otherwise.")
     ] = 0.25,
-    annotator: Annotated[str | None, typer.Option(metavar="NAME", help="Default: your login name.")] = None,
+    annotator: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Default: your login name. The page asks.")
+    ] = None,
     overlap: Annotated[
         float, typer.Option(min=0, max=1, metavar="SHARE", help="Of cards that someone else has answered.")
     ] = 0.0,
@@ -64,7 +66,7 @@ def command(
     ) as session:
         with contextlib.suppress(KeyboardInterrupt):
             if web:
-                _serve(session, name, host, port)
+                _serve(session, annotator or "", host, port)
             else:
                 label_terminal.run(session, name, console(stderr=as_json))
         show(session.standing(name), describe, as_json)

@@ -1,67 +1,89 @@
 """A labeling session in the terminal: one card a screen, one key an answer."""
 
-import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import replace
 
-from rich.box import HORIZONTALS
+from prompt_toolkit.input import create_input
+from prompt_toolkit.keys import Keys
 from rich.columns import Columns
-from rich.console import Console, Group, RenderableType
-from rich.panel import Panel
+from rich.console import Console, Group
+from rich.rule import Rule
 from rich.text import Text
 
+from classifier.cli.label_keyboard import ENTER, QUIT, Keyboard
 from classifier.data.answers_batch import Card
-from classifier.errors import ClassifierError
-from classifier.ops.label import Session, Standing
-from classifier.render.label import answer_text, class_keys, quality_text, totals_text
+from classifier.ops.label_screen import Request, Screen, respond
+from classifier.ops.label_session import Session
+from classifier.render.label import class_keys, quality_text, totals_text
 from classifier.render.terminal import plain
 
 _COMMANDS = "c cannot tell  s skip  u undo  b back  / search  + class by name  q quit"
 _OUTCOMES = {"c": "cannot_tell", "s": "skip"}
-_QUIT = ("q", "", "\x03", "\x04")
+_LOOK_AGAIN_SECONDS = 60  # keeps the open card reserved
+_MOST_CARD_LINES = 22
 
 
 def run(session: Session, annotator: str, console: Console) -> None:
-    card, notice = session.card(annotator), ""
-    with console.screen(hide_cursor=False), _single_keys():
+    screen, source = respond(session, Request("card", annotator)), create_input()
+    keyboard, drawn = Keyboard(source), None
+    with console.screen(hide_cursor=False), source.raw_mode():
         while True:
-            standing = session.standing(annotator)
-            console.clear()
-            screen = _screen(console, card, session.guess(card) if card else None, standing, notice)
-            console.print(screen, width=_width(console))
-            key = _read_key()
-            if key in _QUIT:
+            if screen is not drawn:
+                view, drawn = _view(console, screen), screen
+                keyboard.drop_typed_ahead()  # those keys would answer a card that nobody has seen
+                console.clear()
+                console.print(view, width=_width(console))
+            key = keyboard.key(_LOOK_AGAIN_SECONDS)
+            if key in QUIT:
                 return
-            try:
-                card, notice = _press(key, session, annotator, card, standing, console)
-            except ClassifierError as error:
-                notice = str(error)
+            screen = _press(key, session, screen, keyboard, console)
 
 
-def _press(
-    key: str, session: Session, annotator: str, card: Card | None, standing: Standing, console: Console
-) -> tuple[Card | None, str]:
-    """Do what a key asks. Returns the card to show next, and a line to show with it."""
-    chosen, notice = dict(class_keys(standing.counts)).get(key), ""
-    if key == "+" and (name := _read_line(console, "Class for this card, new or not: ")):
-        session.add_class(name)
-        chosen = name
-    if card and (chosen or key in _OUTCOMES):
-        session.answer(annotator, card.id, chosen, _OUTCOMES.get(key, "class"))
-        notice = f"Saved: {chosen or _OUTCOMES[key].replace('_', ' ')}"
-    elif key == "u":
-        session.undo(annotator)
-        notice = "Undone." if standing.recent else "There is nothing to undo."
-    elif key == "/":
-        notice = (
-            f"{session.search(annotator, _read_line(console, 'Search for: '))} matching profiles come next."
-        )
-    elif key == "b":
-        ids = [answer.id for answer in standing.recent]
-        for answer in standing.recent[ids.index(card.id) + 1 if card and card.id in ids else 0 :]:
-            return session.reopen(annotator, answer.id), f"You said: {answer_text(answer)}. Enter keeps it."
-    return session.card(annotator), notice
+def _press(key: str | None, session: Session, screen: Screen, keyboard: Keyboard, console: Console) -> Screen:
+    """Do what a key asks. No key at all means that some time has passed."""
+    card, classes = screen.card, dict(class_keys(screen.summary.counts))
+
+    def act(action: str, text: str = "", outcome: str = "class") -> Screen:
+        id_ = card.id if card else ""
+        return respond(session, Request(action, screen.annotator, id_, screen.summary.latest, text, outcome))
+
+    if key in (*classes, *_OUTCOMES, "u") and keyboard.is_held(key):
+        return replace(screen, notice="A key that is held down does nothing.")
+    match key:
+        case None if card:
+            return act("standing")
+        case str() if card and (key in classes or key in _OUTCOMES):
+            return act("answer", classes.get(key, ""), _OUTCOMES.get(key, "class"))
+        case "u":
+            return act("undo")
+        case "b":
+            return act("back")
+        case "/":
+            words = _read_line(keyboard, console, "Search for: ")
+            return act("search", words) if words else replace(screen)
+        case "+" if card:
+            name = _read_line(keyboard, console, "Class for this card, new or not: ")
+            added = act("class", name)
+            return act("answer", name) if name and not added.refused else added
+        case _ if key in (*ENTER, Keys.Escape) and (screen.earlier or not card):
+            return act("card")
+    return screen
+
+
+def _read_line(keyboard: Keyboard, console: Console, prompt: str) -> str:
+    """Empty if it was cancelled."""
+    typed = ""
+    while True:
+        console.file.write("\r\x1b[K")
+        console.print(plain(prompt + typed), end="")
+        key = keyboard.key()
+        if key in ENTER:
+            return typed.strip()
+        if key in (None, Keys.Escape, Keys.ControlC, Keys.ControlD):
+            return ""
+        if key == Keys.Backspace:
+            typed = typed[:-1]
+        elif not isinstance(key, Keys):
+            typed += key or ""
 
 
 def _width(console: Console) -> int:
@@ -69,35 +91,36 @@ def _width(console: Console) -> int:
     return min(max(console.width - 4, 10), 110)
 
 
-def _screen(console: Console, card: Card | None, guess: str | None, standing: Standing, notice: str) -> Group:
+def _view(console: Console, screen: Screen) -> Group:
+    summary, card, width = screen.summary, screen.card, _width(console)
     choices = [
         Text.assemble(
-            (key or "+", "bold cyan"), " ", plain(name, "bold"), (f" {standing.counts[name]:,}  ", "dim")
+            (key or "+", "bold cyan"), " ", plain(name, "bold"), (f" {summary.counts[name]:,}  ", "dim")
         )
-        for key, name in class_keys(standing.counts)
+        for key, name in class_keys(summary.counts)
     ]
-    head = plain(f"{standing.label}: {totals_text(standing)}")
+    head = Group(
+        plain(f"{summary.label}, as {screen.annotator}: {totals_text(summary)}"),
+        Rule(plain(card.id) if card else "", style="dim"),
+    )
+    enter = "Enter cancels." if screen.earlier else "" if card else "Enter asks for the next card."
     foot = Group(
+        Rule(style="dim"),
         Columns(choices),
         Text(_COMMANDS, "dim"),
-        plain(f"{quality_text(standing)} {standing.advice}", "dim"),
-        plain(notice, "yellow"),
+        plain(f"{quality_text(summary)} {summary.advice}", "dim"),
+        plain(" ".join(filter(None, (screen.notice, screen.caption, enter))), "yellow"),
     )
     # A fixed height keeps the keys in one place, and a long bio from pushing the name off the screen.
-    room = (
-        console.height
-        - len(console.render_lines(Group(head, foot), console.options.update_width(_width(console))))
-        - 1
-    )
-    body = _card(card, guess) if card else Text("No profile is left to label.")
-    return Group(
-        head,
-        Panel(body, HORIZONTALS, title=plain(card.id) if card else None, height=max(min(room, 24), 6)),
-        foot,
-    )
+    room = console.height - len(console.render_lines(Group(head, foot), console.options.update_width(width)))
+    height = max(min(room - 1, _MOST_CARD_LINES), 4)
+    lines = list(_card_text(card, screen.guess).wrap(console, width)) if card else []
+    if len(lines) > height:
+        lines[height - 1 :] = [Text(f"… {len(lines) - height + 1} more lines do not fit", "dim")]
+    return Group(head, *lines, *[Text()] * (height - len(lines)), foot)
 
 
-def _card(card: Card, guess: str | None) -> RenderableType:
+def _card_text(card: Card, guess: str | None) -> Text:
     def line(heading: str, text: str) -> Text:
         return Text.assemble((f"{heading:<8}", "dim"), plain(" ".join(text.split())))
 
@@ -112,59 +135,4 @@ def _card(card: Card, guess: str | None) -> RenderableType:
         lines.append(line("Follows", f"{card.follow_count:,}: {', '.join(card.follows)}"))
     lines += [line("Topic", topic) for topic in card.topics]
     lines += [line("Post", post) for post in card.posts]
-    return Group(*lines)
-
-
-@contextmanager
-def _single_keys() -> Iterator[None]:
-    if sys.platform == "win32" or not sys.stdin.isatty():
-        yield
-        return
-    import termios
-    import tty
-
-    saved = termios.tcgetattr(sys.stdin)
-    tty.setcbreak(sys.stdin)
-    try:
-        yield
-    finally:
-        termios.tcsetattr(sys.stdin, termios.TCSADRAIN, saved)
-
-
-def _read_key() -> str:
-    """One character. Arrow and function keys give none: their codes hold digits that would answer."""
-    if sys.platform == "win32":
-        import msvcrt
-
-        key = msvcrt.getwch()
-        return "\x1b" + msvcrt.getwch() if key in "\x00\xe0" else key
-    import select
-
-    def more() -> bool:
-        return bool(select.select([sys.stdin], [], [], 0.02)[0])
-
-    data = os.read(sys.stdin.fileno(), 1)
-    if data == b"\x1b":
-        while more() and (byte := os.read(sys.stdin.fileno(), 1)):
-            data += byte
-            if len(data) > 2 and byte >= b"@":
-                break
-    elif data >= b"\xc0":  # the first byte of a longer character says how long it is
-        data += os.read(sys.stdin.fileno(), 1 + (data >= b"\xe0") + (data >= b"\xf0"))
-    return data.decode(errors="replace")
-
-
-def _read_line(console: Console, prompt: str) -> str:
-    typed = ""
-    while True:
-        console.file.write("\r\x1b[K")
-        console.print(plain(prompt + typed), end="")
-        key = _read_key()
-        if key in ("\r", "\n"):
-            return typed.strip()
-        if key in ("", "\x1b"):
-            return ""
-        if key in ("\x7f", "\b"):
-            typed = typed[:-1]
-        elif key.isprintable():
-            typed += key
+    return Text("\n").join(lines)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _POSTS, _FOLLOWS, _LETTERS = 5, 8, 1000
 _SURVEYED, _KNOWN_ACCOUNTS = 20_000, 100_000
+_HANDLE = pl.col("handle").str.strip_chars_start("@")
 
 
 class CardMaker:
@@ -24,10 +25,10 @@ class CardMaker:
 
     def cards(self, profiles: pl.DataFrame) -> list[Card]:
         topics = self._basis.leading_topics(profiles) if self._basis else [[]] * len(profiles)
-        post = pl.element().struct.field("text").str.head(_LETTERS)
+        post = _cut(pl.element().struct.field("text"), _LETTERS)
         shown = profiles.select(
             "id",
-            pl.col("name", "handle", "bio").fill_null("").str.head(2 * _LETTERS),
+            *(_cut(text.fill_null(""), 2 * _LETTERS) for text in (pl.col("name"), _HANDLE, pl.col("bio"))),
             "follows",
             posts=pl.col("posts").list.tail(_POSTS).list.eval(post.drop_nulls()).fill_null([]),
         )
@@ -50,6 +51,10 @@ class CardMaker:
         )
 
 
+def _cut(text: pl.Expr, letters: int) -> pl.Expr:
+    return pl.when(text.str.len_chars() > letters).then(text.str.head(letters) + "…").otherwise(text)
+
+
 def spread_over(pool: Pool, count: int, seed: int = 0) -> np.ndarray:
     """Up to `count` random positions in the pool, ascending."""
     return np.sort(np.random.default_rng(seed).choice(len(pool), min(count, len(pool)), replace=False))
@@ -64,7 +69,7 @@ def _best_known(pool: Pool) -> pl.DataFrame:
         followed.join(pool.scan().select("id", "handle", "name", "followers"), on="id", how="left")
         .sort(fame, "id", descending=[True, False])
         .head(_KNOWN_ACCOUNTS)
-        .select("id", title=pl.coalesce("@" + pl.col("handle").replace("", None), "name", "id"))
+        .select("id", title=pl.coalesce("@" + _HANDLE.replace("", None), "name", "id"))
         .collect()
     )
 

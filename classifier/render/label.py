@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from classifier.ops.label import Answer, Standing
+from classifier.learning.stopping import FEWEST_TO_MEASURE
+from classifier.ops.label_session import SessionSummary
 from classifier.render.document import Document, Table
 
 # The letters that neither interface uses for anything else.
@@ -14,33 +15,27 @@ def class_keys(classes: Iterable[str]) -> list[tuple[str, str]]:
     return [(_CLASS_KEYS[number : number + 1], name) for number, name in enumerate(classes)]
 
 
-def answer_text(answer: Answer) -> str:
-    return answer.class_ or {"skip": "skipped", "cannot_tell": "cannot tell"}[answer.outcome]
-
-
-def quality_text(standing: Standing) -> str:
-    quality = standing.quality
-    if quality is None:
-        return "Quality is not measured yet."
-    right = quality.accuracy
-    cards = "random cards" if quality.random else "cards, mostly picked for being hard"
+def quality_text(summary: SessionSummary) -> str:
+    check = summary.quality
+    if check is None or check.accuracy is None:
+        return f"Quality is not measured yet: that takes a model and {FEWEST_TO_MEASURE} random audit cards."
+    right = check.accuracy
+    verdict = "" if check.beats_baseline else " The model is not clearly better."
     return (
         f"{right.value:.0%} right ({100 * right.low:.0f} to {100 * right.high:.0f}) "
-        f"on {quality.measured_on:,} {cards}; "
-        f"the commonest class gets {quality.baseline:.0%}."
+        f"on {check.measured_on:,} random cards; the commonest class gets {check.baseline:.0%}.{verdict}"
     )
 
 
-def totals_text(standing: Standing) -> str:
+def totals_text(summary: SessionSummary) -> str:
     return (
-        f"{standing.yours:,} by you, {standing.audited:,} in the audit, "
-        f"{standing.cannot_tell:,} cannot tell, {standing.skipped:,} skipped"
+        f"{summary.yours:,} by you, {summary.audited:,} in the audit, "
+        f"{summary.cannot_tell:,} cannot tell, {summary.skipped:,} skipped"
     )
 
 
-def describe(standing: Standing) -> Document:
-    table = Table(("Class", "Answers"), list(standing.counts.items()))
+def describe(summary: SessionSummary) -> Document:
+    table = Table(("Class", "Answers"), list(summary.counts.items()))
     return Document(
-        f"Labels for {standing.label}",
-        [table, totals_text(standing), quality_text(standing), standing.advice],
+        f"Labels for {summary.label}", [table, totals_text(summary), quality_text(summary), summary.advice]
     )

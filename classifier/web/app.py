@@ -8,12 +8,12 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
-from classifier.data.answers_batch import Card
 from classifier.data.names import tidy
 from classifier.errors import ClassifierError
-from classifier.ops.label import Session
+from classifier.ops.label_screen import ACTIONS, Request, Screen, answer_text, respond
+from classifier.ops.label_session import Session
 from classifier.render.json import to_json
-from classifier.render.label import answer_text, class_keys, quality_text, totals_text
+from classifier.render.label import class_keys, quality_text, totals_text
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -22,6 +22,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+_TEXT_FIELDS = {"search": "words", "class": "name"}
 
 
 def create_app(session: Session, token: str, hosts: Collection[str], default_annotator: str) -> Flask:
@@ -37,7 +38,9 @@ def create_app(session: Session, token: str, hosts: Collection[str], default_ann
         # The script and the style sheet hold no data. A cookie would go to every port of this host.
         given = request.headers.get("X-Token") or request.args.get("token", "")
         if request.endpoint != "static" and not secrets.compare_digest(given.encode(), token.encode()):
-            abort(403, "Open the whole address that `classifier label --web` printed.")
+            abort(
+                403, "Open the whole address that `classifier label --web` printed. It is new at each start."
+            )
 
     @app.after_request
     def add_headers(response: Response) -> Response:
@@ -46,6 +49,8 @@ def create_app(session: Session, token: str, hosts: Collection[str], default_ann
 
     @app.errorhandler(HTTPException)
     def refused(error: HTTPException) -> Response:
+        if not request.path.startswith("/api/"):
+            return Response(error.description, error.code, mimetype="text/plain")
         return _json({"error": error.description}, error.code or 400)
 
     @app.errorhandler(ClassifierError)
@@ -61,49 +66,51 @@ def create_app(session: Session, token: str, hosts: Collection[str], default_ann
         body = request.get_json()
         if not isinstance(body, dict) or not all(_is_text(value) for value in body.values()):
             abort(400, "Send a JSON object of strings.")
-        annotator = tidy(body.get("annotator", "")) or default_annotator
-        reply = _perform(session, action, annotator, body)
-        return _json({**reply, "annotator": annotator, "standing": _standing(session, annotator)})
+        if action not in ACTIONS:
+            abort(404)
+        annotator = tidy(body.get("annotator", "")) or tidy(default_annotator)
+        if not annotator:
+            abort(409, "Type your name and press Enter. Each answer is saved under it.")
+        screen = respond(session, _request(action, annotator, body))
+        return _json(_screen_json(session, screen), 409 if screen.refused else 200)
 
     return app
 
 
-def _perform(session: Session, action: str, annotator: str, body: dict[str, str]) -> dict[str, Any]:
-    notice = ""
-    match action:
-        case "standing":
-            return {}
-        case "reopen":
-            return _showing(session, session.reopen(annotator, body.get("id", "")), "Correcting an answer.")
-        case "answer":
-            session.answer(annotator, body.get("id", ""), body.get("class"), body.get("outcome", "class"))
-        case "undo":
-            session.undo(annotator)
-        case "search":
-            notice = f"{session.search(annotator, body.get('words', ''))} matching profiles come next."
-        case "class":
-            session.add_class(body.get("name", ""))
-        case _ if action != "card":
-            abort(404)
-    return _showing(session, session.card(annotator), notice)
+def _request(action: str, annotator: str, body: dict[str, str]) -> Request:
+    try:
+        latest = int(body["latest"]) if "latest" in body else None
+    except ValueError:
+        abort(400, "'latest' is the number of an answer.")
+    text = body.get(_TEXT_FIELDS.get(action, "class"), "")
+    return Request(action, annotator, body.get("id", ""), latest, text, body.get("outcome", "class"))
 
 
-def _showing(session: Session, card: Card | None, notice: str) -> dict[str, Any]:
-    return {"card": card, "guess": card and session.guess(card), "notice": notice}
-
-
-def _standing(session: Session, annotator: str) -> dict[str, Any]:
-    standing = session.standing(annotator)
+def _screen_json(session: Session, screen: Screen) -> dict[str, Any]:
+    summary = screen.summary
     return {
-        "label": standing.label,
-        "classes": [
-            {"key": key, "name": name, "count": standing.counts[name]}
-            for key, name in class_keys(standing.counts)
-        ],
-        "totals": totals_text(standing),
-        "quality": quality_text(standing),
-        "advice": standing.advice,
-        "recent": [{"id": answer.id, "text": answer_text(answer)} for answer in standing.recent],
+        "annotator": screen.annotator,
+        "latest": str(summary.latest),
+        "card": screen.card,
+        "caption": screen.caption,
+        "correcting": screen.earlier is not None,
+        "guess": screen.guess,
+        "notice": screen.notice,
+        "error": screen.notice if screen.refused else None,
+        "standing": {
+            "label": summary.label,
+            "classes": [
+                {"key": key, "name": name, "count": summary.counts[name]}
+                for key, name in class_keys(summary.counts)
+            ],
+            "totals": totals_text(summary),
+            "quality": quality_text(summary),
+            "advice": summary.advice,
+            "recent": [
+                {"id": answer.id, "title": session.title(answer.id), "text": answer_text(answer)}
+                for answer in summary.recent
+            ],
+        },
     }
 
 

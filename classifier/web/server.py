@@ -8,7 +8,7 @@ from ipaddress import ip_address
 from waitress import create_server
 
 from classifier.errors import ClassifierError
-from classifier.ops.label import Session
+from classifier.ops.label_session import Session
 from classifier.web.app import create_app
 
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
@@ -17,7 +17,7 @@ _MAX_REQUEST_BYTES = 64 * 1024
 
 class Server:
     def __init__(self, session: Session, annotator: str, host: str = "127.0.0.1", port: int = 0) -> None:
-        """Port 0 is any free one."""
+        """Without an `annotator`, each tab asks for a name. Port 0 is any free one."""
         listener = _listen(host, port)
         address, port = listener.getsockname()[:2]
         self.is_private = ip_address(address).is_loopback

@@ -1,13 +1,14 @@
 // Profile text reaches the page only as text nodes, and ids only as strings.
 "use strict";
 
+const SLOW_MS = 1000;
+const LOOK_AGAIN_MS = 2000;
 const token = new URLSearchParams(location.search).get("token");
 const byId = (id) => document.getElementById(id);
-const namesSeen = new Map();
-let card = null;
-let standing = { classes: [], recent: [] };
+let shown = null; // the server's latest reply
+let shownSince = 0;
+let turn = 0; // counts actions, so that a reply which another has overtaken is ignored
 let busy = false;
-let turn = 0;
 
 function element(tag, children, properties = {}) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -15,8 +16,10 @@ function element(tag, children, properties = {}) {
   return node;
 }
 
-function fillList(id, texts) {
-  byId(id).replaceChildren(...texts.map((text) => element("li", [text], { dir: "auto" })));
+// The browser would go by the first letter, which is Latin in a post that starts with a mention.
+function direction(text) {
+  const firstLetter = text.replace(/[@#]\S+|https?:\S+|^RT\b/g, "").match(/\p{L}/u)?.[0] ?? "";
+  return /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff]/.test(firstLetter) ? "rtl" : "auto";
 }
 
 function notify(text, isError = false) {
@@ -24,62 +27,81 @@ function notify(text, isError = false) {
   byId("notice").classList.toggle("error", isError);
 }
 
+// Each request says what is on screen, and the server refuses to act on a screen that is out of date.
+// The name is in sessionStorage, which each tab has to itself.
 async function post(action, fields) {
-  const response = await fetch(`/api/${action}`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json", "X-Token": token },
-    body: JSON.stringify({ annotator: localStorage.annotator ?? "", ...fields }),
-  }).catch(() => {
-    throw new Error("The session has ended. Start it again, and open the new address.");
-  });
-  const reply = await response.json();
-  if (!response.ok) throw new Error(reply.error);
-  return reply;
+  const seen = { annotator: sessionStorage.annotator, id: shown?.card?.id, latest: shown?.latest };
+  try {
+    const response = await fetch(`/api/${action}`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json", "X-Token": token },
+      body: JSON.stringify({ ...seen, ...fields }),
+    });
+    return await response.json();
+  } catch {
+    return { error: "The session does not reply. If it has ended, start it again and open the new address." };
+  }
 }
 
 // A key pressed while a request is out is dropped: it would answer a card that nobody has seen.
 async function act(action, fields = {}) {
   if (busy) return;
   busy = true;
-  turn += 1;
-  try {
-    const reply = await post(action, fields);
+  const mine = ++turn;
+  const slow = setTimeout(notify, SLOW_MS, "Waiting for the session. Keys do nothing until it replies.", true);
+  const reply = await post(action, fields);
+  clearTimeout(slow);
+  if (mine !== turn) return;
+  busy = false;
+  if (reply.standing) return show(reply);
+  notify(action === "answer" ? `Not confirmed. ${reply.error}` : reply.error, true);
+  if (!sessionStorage.annotator) byId("annotator").focus();
+}
+
+// This keeps the open card reserved. It may take a card off the screen, but never puts one there.
+async function lookAgain() {
+  const asked = turn;
+  const reply = shown && !busy ? await post("standing") : {};
+  if (reply.standing && asked === turn) {
+    if (reply.error) show(reply);
+    else showStanding(reply.standing);
+  }
+  setTimeout(lookAgain, LOOK_AGAIN_MS);
+}
+
+function show(reply) {
+  if (!sessionStorage.annotator || document.activeElement !== byId("annotator")) {
     byId("annotator").value = reply.annotator;
-    showCard(reply.card, reply.guess);
-    showStanding(reply.standing);
-    notify(reply.notice);
-  } catch (error) {
-    notify(action === "answer" ? `Not confirmed. ${error.message}` : error.message, true);
-  } finally {
-    busy = false;
+  }
+  sessionStorage.annotator = reply.annotator;
+  showStanding(reply.standing);
+  showCard(reply.card, reply.guess);
+  byId("caption").textContent = reply.caption;
+  byId("cancel").hidden = !reply.correcting;
+  byId("next").hidden = Boolean(reply.card);
+  byId("banner").hidden = Boolean(reply.card) && !reply.caption;
+  notify(reply.notice, Boolean(reply.error));
+  if (reply.card?.id !== shown?.card?.id) scrollTo(0, 0);
+  shown = reply;
+  shownSince = performance.now();
+}
+
+function showCard(card, guess) {
+  byId("card").hidden = !card;
+  for (const part of ["id", "name", "bio"]) byId(part).textContent = card?.[part] ?? "";
+  byId("bio").dir = direction(card?.bio ?? "");
+  byId("handle").textContent = card?.handle ? `@${card.handle}` : "";
+  byId("follows-heading").textContent = `Follows ${(card?.follow_count ?? 0).toLocaleString("en")}`;
+  byId("guess").textContent = guess ? `The model guesses: ${guess}` : "";
+  for (const list of ["posts", "follows", "topics"]) {
+    const items = (card?.[list] ?? []).map((text) => element("li", [text], { dir: direction(text) }));
+    byId(list).replaceChildren(...items);
   }
 }
 
-async function refresh() {
-  if (busy || document.hidden) return;
-  const asked = turn;
-  const reply = await post("standing").catch(() => null);
-  if (reply && asked === turn) showStanding(reply.standing);
-}
-
-function showCard(next, guess) {
-  card = next;
-  byId("card").hidden = !card;
-  byId("done").hidden = Boolean(card);
-  if (!card) return;
-  namesSeen.set(card.id, card.name || card.handle);
-  byId("id").textContent = card.id;
-  byId("name").textContent = card.name;
-  byId("handle").textContent = card.handle && `@${card.handle}`;
-  byId("bio").textContent = card.bio;
-  byId("follows-heading").textContent = `Follows ${(card.follow_count ?? 0).toLocaleString("en")}`;
-  byId("guess").textContent = guess ? `The model guesses: ${guess}` : "";
-  for (const list of ["posts", "follows", "topics"]) fillList(list, card[list]);
-}
-
-function showStanding(next) {
-  if (JSON.stringify(next) === JSON.stringify(standing)) return;
-  standing = next;
+function showStanding(standing) {
+  if (JSON.stringify(standing) === JSON.stringify(shown?.standing)) return;
+  if (shown) shown.standing = standing;
   document.title = `Labeling ${standing.label}`;
   for (const id of ["label", "totals", "quality", "advice"]) byId(id).textContent = standing[id];
   const most = Math.max(1, ...standing.classes.map(({ count }) => count));
@@ -88,57 +110,80 @@ function showStanding(next) {
   byId("counts").replaceChildren(...standing.classes.map(({ name, count }) =>
     element("tr", [name, element("progress", [], { max: most, value: count }), count.toLocaleString("en")]
       .map((cell) => element("td", [cell])))));
-  byId("recent").replaceChildren(...standing.recent.map(({ id, text }) => {
-    const words = [element("bdi", [namesSeen.get(id) || id]), `: ${text}`];
+  byId("recent").replaceChildren(...standing.recent.map(({ id, title, text }) => {
+    const words = [element("bdi", [title]), `: ${text}`];
     return element("li", [element("button", words, { onclick: () => act("reopen", { id }) })]);
   }));
 }
 
 function answer(fields) {
-  if (card) act("answer", { id: card.id, ...fields });
+  if (shown?.card) act("answer", fields);
 }
 
-function back() {
-  const earlier = standing.recent[standing.recent.findIndex(({ id }) => id === card?.id) + 1];
-  if (earlier) act("reopen", { id: earlier.id });
+function changeAnnotator(name) {
+  if (!name.trim()) byId("annotator").value = sessionStorage.annotator ?? "";
+  if (!name.trim() || name === sessionStorage.annotator) return;
+  sessionStorage.annotator = name;
+  // The card on screen, and any reply on its way, belong to the former name.
+  showCard(null);
+  shown = null;
+  busy = false;
+  act("card");
 }
 
 const commands = {
   c: () => answer({ outcome: "cannot_tell" }),
   s: () => answer({ outcome: "skip" }),
-  u: () => act("undo"),
-  b: back,
+  u: () => shown && act("undo"),
+  b: () => act("back"),
   Escape: () => act("card"),
   "/": () => byId("search").focus(),
   "+": () => byId("new-class").focus(),
 };
 
-function onEnter(id, submit) {
+// Enter and Escape leave a box, so that the next key is a command. Escape empties it first.
+function onLeaving(id, leave) {
   byId(id).addEventListener("keydown", (event) => {
     if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
-    if (event.key === "Enter") submit(event.target.value);
-    event.target.value = "";
-    event.target.blur();
+    if (event.key === "Escape") event.target.value = "";
+    leave(event.target);
   });
 }
 
-onEnter("search", (words) => act("search", { words }));
-onEnter("new-class", (name) => act("class", { name }));
-byId("annotator").addEventListener("change", (event) => {
-  localStorage.annotator = event.target.value;
-  event.target.blur();
-  act("card");
-});
+for (const [id, action, field] of [["search", "search", "words"], ["new-class", "class", "name"]]) {
+  onLeaving(id, (box) => {
+    if (box.value.trim()) {
+      if (busy) return;
+      act(action, { [field]: box.value });
+    }
+    box.value = "";
+    box.blur();
+  });
+}
+onLeaving("annotator", (box) => box.blur());
+byId("annotator").addEventListener("blur", (event) => changeAnnotator(event.target.value));
 for (const button of document.querySelectorAll("[data-key]")) button.onclick = commands[button.dataset.key];
 
+// No button keeps the focus, or Space would press it again. The second click of a double click is dropped.
+document.addEventListener("mousedown", (event) => {
+  if (event.target.closest("button")) event.preventDefault();
+});
+document.addEventListener("click", (event) => {
+  if (!event.target.closest("button")) return;
+  document.activeElement.blur();
+  if (event.detail > 1 || event.timeStamp < shownSince) event.stopPropagation();
+}, { capture: true });
+
 document.addEventListener("keydown", (event) => {
-  if (event.target.matches("input") || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  const chosen = standing.classes.find(({ key }) => key === event.key);
+  if (event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.repeat || event.timeStamp < shownSince) return;
+  const chosen = shown?.standing.classes.find(({ key }) => key === event.key);
   const command = chosen ? () => answer({ class: chosen.name }) : commands[event.key];
   if (!command) return;
   event.preventDefault();
   command();
 });
 
+byId("annotator").value = sessionStorage.annotator ?? "";
 act("card");
-setInterval(refresh, 2000);
+lookAgain();

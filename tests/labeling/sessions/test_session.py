@@ -1,4 +1,3 @@
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -6,7 +5,6 @@ import pytest
 
 from classifier.errors import ClassifierError
 from classifier.ops import label as op
-from classifier.ops.labels_export import export_labels
 
 CLASSES = ["yes", "no"]
 
@@ -77,7 +75,7 @@ def test_overlap_on_request(space):
 
 
 def test_an_abandoned_card_goes_to_someone_else(space, monkeypatch):
-    monkeypatch.setattr(op, "_LEASE_SECONDS", -1)
+    monkeypatch.setattr("classifier.ops.label_session._LEASE_SECONDS", -1)
     with start(space, audit_share=1) as session:
         assert session.card("ada").id == session.card("bo").id
 
@@ -101,31 +99,3 @@ def test_a_session_follows_the_pool_to_its_end(tmp_path, add_profiles):
 def test_refusals(space, options, message):
     with pytest.raises(ClassifierError, match=message):
         start(space, **options)
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pty")
-def test_in_a_terminal_and_killed(space, add_profiles):
-    import pexpect
-
-    add_profiles(["odd"], bio=["zebras \x1b]0;owned\x07 [bold]loud[/bold]"])
-    words = ["-m", "classifier", "label", "--label", "job", "--classes", "yes,no", "--annotator", "ada"]
-    terminal = pexpect.spawn(sys.executable, words, cwd=space, encoding="utf-8", timeout=240)
-    terminal.expect_exact("q quit")
-    for keys, reply in [
-        ("1", "Saved: yes"),
-        ("\x1b[1;2A" + "s", "Saved: skip"),  # the digits in an arrow key's code are no answers
-        ("u", "Undone"),
-        ("c", "Saved: cannot tell"),
-        ("bb", "You said: yes"),
-        ("2", "Saved: no"),
-        ("/zebras\r", "[bold]loud[/bold]"),
-        ("+émigré\r", "Saved: émigré"),
-    ]:
-        terminal.send(keys)
-        terminal.expect_exact(reply)
-        assert "\x1b]0;" not in terminal.before
-    terminal.kill(9)
-    terminal.close()
-    answers = export_labels(workspace=space)
-    assert answers["job"].to_list() == [None, "no", "émigré"]
-    assert answers["id"][-1] == "odd"

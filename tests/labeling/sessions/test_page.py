@@ -2,10 +2,6 @@
 
 import http.client
 import json
-import re
-import shutil
-import subprocess
-import sys
 from urllib.parse import urlsplit
 
 import polars as pl
@@ -20,18 +16,12 @@ TWINS = ["1500000000000000001", "1500000000000000002"]  # one number to JavaScri
 
 
 @pytest.fixture(scope="module")
-def served(tmp_path_factory, people):
+def served(tmp_path_factory, people, serving):
     folder = tmp_path_factory.mktemp("page")
     twins = conform(pl.DataFrame({"id": TWINS, "name": "<i>Twin</i>", "bio": MARKUP}))
     ingest([people.head(200), twins], workspace=folder)
-    words = ["label", "--web", "--label", "job", "--classes", "yes,<b>no</b>", "--annotator", "ada"]
-    with subprocess.Popen(
-        [sys.executable, "-m", "classifier", *words], cwd=folder, stderr=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            yield next(line.split()[1] for line in server.stderr if line.startswith("Open ")), folder
-        finally:
-            server.kill()
+    with serving(folder, "--label", "job", "--classes", "yes,<b>no</b>", "--annotator", "ada") as url:
+        yield url, folder
 
 
 def test_only_the_page_itself_is_answered(served):
@@ -55,39 +45,26 @@ def test_only_the_page_itself_is_answered(served):
     assert status({}, '{"id": "nobody", "class": "yes"}', "/api/answer") == 409
 
 
-def test_labeling_by_keyboard(served):
-    from playwright.sync_api import expect, sync_playwright
-
+def test_labeling_by_keyboard(served, open_tab):
     url, folder = served
-    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        requests, errors = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(url)
-
-        def press(key, selector, text):
-            page.keyboard.press(key)
-            expect(page.locator(selector)).to_contain_text(text)
-
-        expect(page.locator("#classes")).to_contain_text("<b>no</b>")
-        page.keyboard.type("/zebras")
-        press("Enter", "#bio", MARKUP)
-        assert page.locator("#card img, #card script, #card i, #classes b").count() == 0
-        assert page.locator("#guess").is_hidden()
-        press("1", "#totals", "1 by you")
-        press("1", "#totals", "2 by you")
-        press("b", "#id", TWINS[1])
-        press("2", "#recent", "<b>no</b>")
-        press("s", "#totals", "1 skipped")
-        press("u", "#totals", "0 skipped")
-        press("c", "#totals", "1 cannot tell")
-        page.reload()
-        expect(page.locator("#totals")).to_contain_text(re.compile("^3 by you"))
-        assert page.title() == "Labeling job"
-    assert not errors
+    tab, requests = open_tab(url), []
+    page = tab.page
+    page.on("request", lambda request: requests.append(request.url))
+    tab.shows("#classes", "<b>no</b>")
+    page.keyboard.type("/zebras")
+    tab.press("Enter", "#bio", MARKUP)
+    assert page.locator("#card img, #card script, #card i, #classes b").count() == 0
+    assert page.locator("#guess").is_hidden()
+    tab.press("1", "#totals", "1 by you")
+    tab.press("1", "#totals", "2 by you")
+    tab.press("b", "#id", TWINS[1])
+    tab.press("2", "#recent", "<i>Twin</i>: <b>no</b>")
+    tab.press("s", "#totals", "1 skipped")
+    tab.press("u", "#totals", "0 skipped")
+    tab.press("c", "#totals", "1 cannot tell")
+    page.reload()
+    tab.shows("#totals", "3 by you")
+    assert page.title() == "Labeling job"
     assert {urlsplit(request).netloc for request in requests} == {urlsplit(url).netloc}
     answers = export_labels(workspace=folder, settled=True)
     assert answers.select("id", "job").rows() == [(TWINS[0], "yes"), (TWINS[1], "<b>no</b>")]
