@@ -150,7 +150,7 @@ def _exercise(address: str) -> dict[str, list[float]]:
     def call(route: str, **body: str) -> dict:
         request = urllib.request.Request(
             address.replace("/?", f"/api/{route}?"),
-            json.dumps(body).encode(),
+            json.dumps({"annotator": "ada", **body}).encode(),
             {"Content-Type": "application/json"},
         )
         start = time.perf_counter()

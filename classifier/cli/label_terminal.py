@@ -16,7 +16,7 @@ from classifier.ops.label_session import Session
 from classifier.render.label import class_keys, quality_text, totals_text
 from classifier.render.terminal import plain
 
-_COMMANDS = "c cannot tell  s skip  u undo  b back  / search  + class by name  q quit"
+_COMMANDS = "c cannot tell  s skip  u undo  b back  / search  + add class  - remove  q quit"
 _OUTCOMES = {"c": "cannot_tell", "s": "skip"}
 _LOOK_AGAIN_SECONDS = 60  # keeps the open card reserved
 _MOST_CARD_LINES = 22
@@ -60,6 +60,9 @@ def _press(key: str | None, session: Session, screen: Screen, keyboard: Keyboard
         case "/":
             words = _read_line(keyboard, console, "Search for: ")
             return act("search", words) if words else replace(screen)
+        case "-":
+            name = _read_line(keyboard, console, "Class to remove: ")
+            return act("remove", name) if name else replace(screen)
         case "+" if card:
             name = _read_line(keyboard, console, "Class for this card, new or not: ")
             added = act("class", name)

@@ -43,7 +43,9 @@ def label(
     space = Workspace(workspace)
     space.pool().require()
     with space.label_log() as log, log.transaction():  # a refusal leaves no class behind
-        log.declare(label, class_names(classes))
+        if not (names := class_names(classes)):
+            log.adopt_field(label)
+        log.declare(label, names)
         if len(log.classes(label)) < 2:
             raise ClassifierError(
                 f"'{label}' needs two classes or more.", "Name them, as in --classes yes,no"
@@ -53,5 +55,5 @@ def label(
                 f"'{label}' is aggregate-only, so no guess about a person is shown.",
                 "Leave out --show-guess.",
             )
-        label = log.spelling(label)
+        label = log.require(label)
     return Session(space, label, strategy, audit_share, overlap, show_guess)

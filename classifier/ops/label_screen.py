@@ -7,7 +7,7 @@ from classifier.errors import ClassifierError
 from classifier.ops.label_session import Session, SessionSummary
 from classifier.store.session_answers import Answer
 
-ACTIONS = ("card", "standing", "answer", "undo", "back", "reopen", "search", "class")
+ACTIONS = ("card", "standing", "answer", "undo", "back", "reopen", "search", "class", "remove")
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,9 @@ def _perform(session: Session, request: Request) -> tuple[Card | None, str]:
             notice = f"No free profile matches '{request.text}'."
         case "class":
             session.add_class(request.text)
+        case "remove":
+            session.remove_class(request.text)
+            notice = f"Removed the class {request.text}. The keys of later classes have moved up."
     return _same_card(session, request), notice
 
 

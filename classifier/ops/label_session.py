@@ -70,6 +70,7 @@ class Session:
         self._handouts = self._log.handouts(label)
         self._answers = self._log.sessions(label)
         self._spellings: dict[str, str] = {}
+        self._classes: dict[str, str] = {}
         self._found: dict[str, list[str]] = {}
         self._planner = self._start_planner()
 
@@ -171,6 +172,18 @@ class Session:
         with self._lock:
             self._log.declare(self.label, class_names([name]))
 
+    def remove_class(self, name: str) -> None:
+        """For one that was mistyped. No profile may have it."""
+        with self._lock, self._log.transaction():
+            self._chosen_class(name, "class")
+            self._answers.undeclare(name)
+            left = set(map(name_key, self._log.classes(self.label)))
+            if name_key(name) in left:
+                raise ClassifierError(f"Some profiles are labeled '{name}'.", "Correct those first.")
+            if len(left) < 2:
+                raise ClassifierError(f"'{self.label}' needs two classes or more.", "Add another first.")
+            del self._classes[name_key(name)]
+
     def title(self, id_: str) -> str:
         """What to call a profile in a list or a message."""
         card = self._planner.card(id_)
@@ -196,7 +209,7 @@ class Session:
         """Where the work stands, as this annotator sees it."""
         with self._turn_of(annotator) as annotator:
             tally, plan = self._answers.tally(), self._planner.plan
-            counts = {name: tally.get(("class", name_key(name)), 0) for name in self._log.classes(self.label)}
+            counts = {name: tally.get(("class", key), 0) for key, name in self._offered_classes().items()}
             if sum(tally.values()) >= len(self._planner.pool) and self._all_answered():
                 next_step = (
                     "Every profile has an answer. Next, run `classifier train` or `classifier estimate`."
@@ -281,10 +294,14 @@ class Session:
             return None
         if outcome != "class":
             raise ClassifierError(f"'{outcome}' is no kind of answer.")
-        for name in self._log.classes(self.label):
-            if name_key(name) == name_key(typed or ""):
-                return name
+        if name := self._offered_classes().get(name_key(typed or "")):
+            return name
         raise ClassifierError(f"'{typed}' is not a class of {self.label}.")
+
+    def _offered_classes(self) -> dict[str, str]:
+        """By key. The log's classes come and go with their answers, and that must not move anyone's keys."""
+        self._classes |= {name_key(name): name for name in self._log.classes(self.label)}
+        return self._classes
 
     def _all_answered(self) -> bool:
         return self._planner.pool.ids.is_in(self._log.answers(self.label)["id"].implode()).all()

@@ -83,6 +83,11 @@ class SessionAnswers:
         )
         self._database.write("UPDATE answers SET withdrawn = ? WHERE number = ?", now(), answer.number)
 
+    def undeclare(self, class_: str) -> None:
+        self._database.write(
+            "UPDATE classes SET declared = 0 WHERE label = ? AND key = ?", self._label, name_key(class_)
+        )
+
     def went_to_another(self, id_: str, annotator: str) -> bool:
         """Whether someone else took or answered this card after the annotator's lease on it ran out."""
         rows = self._database.rows(

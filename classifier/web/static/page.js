@@ -107,9 +107,12 @@ function showStanding(standing) {
   const most = Math.max(1, ...standing.classes.map(({ count }) => count));
   byId("classes").replaceChildren(...standing.classes.map(({ key, name }) =>
     element("button", [element("kbd", [key]), name], { onclick: () => answer({ class: name }) })));
-  byId("counts").replaceChildren(...standing.classes.map(({ name, count }) =>
-    element("tr", [name, element("progress", [], { max: most, value: count }), count.toLocaleString("en")]
-      .map((cell) => element("td", [cell])))));
+  byId("counts").replaceChildren(...standing.classes.map(({ name, count }) => {
+    const bar = count || standing.classes.length < 3
+      ? element("progress", [], { max: most, value: count })
+      : element("button", ["Remove"], { onclick: () => act("remove", { class: name }) });
+    return element("tr", [name, bar, count.toLocaleString("en")].map((cell) => element("td", [cell])));
+  }));
   byId("recent").replaceChildren(...standing.recent.map(({ id, title, text }) => {
     const words = [element("bdi", [title]), `: ${text}`];
     return element("li", [element("button", words, { onclick: () => act("reopen", { id }) })]);

@@ -37,6 +37,14 @@ def test_text_and_controls_on_a_phone(url, open_tab):
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
+def test_a_mistyped_class_can_be_removed(url, open_tab):
+    tab = open_tab(url)
+    tab.page.keyboard.type("+mabye")
+    tab.press("Enter", "#classes", "mabye")
+    tab.page.locator("#counts tr", has_text="mabye").get_by_role("button").click()
+    expect(tab.page.locator("#classes button")).to_have_count(2)
+
+
 def test_search_forgetting_and_the_end_of_the_pool(url, open_tab, tmp_path):
     tab = open_tab(url)
     tab.page.keyboard.type("/zebras")
@@ -49,7 +57,7 @@ def test_search_forgetting_and_the_end_of_the_pool(url, open_tab, tmp_path):
     tab.shows("#notice", "forgotten")
     assert "zebras" not in tab.page.content()
 
-    other = open_tab(url, "bo")
-    tab.press("Escape", "#caption", "Other annotators or batches hold 1")
-    other.press("2", "#caption", "No profile is left")
-    other.shows("#advice", "classifier train")
+    tab.press("Escape", "#bio", "cats")
+    open_tab(url, "bo").shows("#caption", "Other annotators or batches hold 1")
+    tab.press("2", "#caption", "No profile is left")
+    tab.shows("#advice", "classifier train")

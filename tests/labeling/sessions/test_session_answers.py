@@ -69,3 +69,24 @@ def test_a_refused_session_leaves_no_class_behind(start):
         start(classes=["typo"])
     with start() as session:
         assert list(session.standing("ada").counts) == ["yes", "no"]
+
+
+def test_a_field_gives_the_classes_when_none_is_named_and_their_keys_stay(start):
+    with start(label="role", classes=[]) as session:
+        classes = list(session.standing("ada").counts)
+        session.answer("ada", session.card("ada").id, classes[-1])
+        assert list(session.standing("ada").counts) == classes
+        assert session.standing("ada").audited == 0
+
+
+def test_only_a_class_without_answers_can_be_removed(start):
+    with start(classes=["yes", "no", "mabye"]) as session:
+        session.answer("ada", session.card("ada").id, "mabye")
+        with pytest.raises(ClassifierError, match="Correct those first"):
+            session.remove_class("mabye")
+        session.undo("ada")
+        session.remove_class("mabye")
+        with pytest.raises(ClassifierError, match="two classes"):
+            session.remove_class("no")
+    with start(classes=[]) as session:
+        assert list(session.standing("ada").counts) == ["yes", "no"]

@@ -42,6 +42,7 @@ def test_every_key_and_then_a_kill(terminal, space, log_in):
         ("/nosuchword\r", "No free profile"),
         ("+other\r", "Saved: other"),
         ("u", "The answer is yes again"),
+        ("-other\r", "Removed the class other"),
         ("2", "Saved: no"),
         ("/zebras\r", "[bold]loud[/bold]"),
         ("", "more lines do not fit"),
