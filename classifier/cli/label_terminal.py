@@ -16,7 +16,7 @@ from classifier.ops.label_session import Session
 from classifier.render.label import class_keys, quality_text, totals_text
 from classifier.render.terminal import plain
 
-_COMMANDS = "c cannot tell  s skip  u undo  b back  / search  + add class  - remove  q quit"
+_COMMANDS = "c cannot tell  s skip  u undo  b back  / search  + - class  q quit"
 _OUTCOMES = {"c": "cannot_tell", "s": "skip"}
 _LOOK_AGAIN_SECONDS = 60  # keeps the open card reserved
 _MOST_CARD_LINES = 22

@@ -14,7 +14,7 @@ def terminal(space, add_profiles):
 
     add_profiles(["odd"], bio=["zebras \x1b]0;owned\x07 [bold]loud[/bold]" + " on and on" * 190])
     child = pexpect.spawn(
-        sys.executable, ["-m", "classifier", *WORDS], cwd=space, encoding="utf-8", timeout=120
+        sys.executable, ["-m", "classifier", *WORDS], cwd=space, encoding="utf-8", timeout=60
     )
     yield child
     child.close(force=True)
