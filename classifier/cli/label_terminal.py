@@ -10,7 +10,7 @@ from rich.rule import Rule
 from rich.text import Text
 
 from classifier.cli.label_keyboard import ENTER, QUIT, Keyboard
-from classifier.data.answers_batch import Card
+from classifier.data.answers_batch import ProfileCard
 from classifier.ops.label_screen import Request, Screen, respond
 from classifier.ops.label_session import Session
 from classifier.render.label import class_keys, quality_text, totals_text
@@ -123,7 +123,7 @@ def _view(console: Console, screen: Screen) -> Group:
     return Group(head, *lines, *[Text()] * (height - len(lines)), foot)
 
 
-def _card_text(card: Card, guess: str | None) -> Text:
+def _card_text(card: ProfileCard, guess: str | None) -> Text:
     def line(heading: str, text: str) -> Text:
         return Text.assemble((f"{heading:<8}", "dim"), plain(" ".join(text.split())))
 

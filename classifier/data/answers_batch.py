@@ -19,7 +19,7 @@ _FOUR_BYTE = re.compile("[\U00010000-\U0010ffff]")
 
 
 @dataclass(frozen=True)
-class Card:
+class ProfileCard:
     """What a person is shown of a profile."""
 
     id: str
@@ -50,7 +50,7 @@ def check_batch_output(output: PathLike | None, format: str) -> None:
         raise ClassifierError("Label Studio tasks go to a file.", "Add -o tasks.json.")
 
 
-def batch_table(cards: Sequence[Card], label: str) -> pl.DataFrame:
+def batch_table(cards: Sequence[ProfileCard], label: str) -> pl.DataFrame:
     """The column to fill in comes second, beside what there is to read."""
     texts = pl.DataFrame([card.texts() for card in cards])
     return pl.DataFrame({"id": [card.id for card in cards]}).select(
@@ -61,7 +61,7 @@ def batch_table(cards: Sequence[Card], label: str) -> pl.DataFrame:
     )
 
 
-def write_batch(cards: Sequence[Card], label: str, output: PathLike | None, format: str) -> None:
+def write_batch(cards: Sequence[ProfileCard], label: str, output: PathLike | None, format: str) -> None:
     if format == "csv":
         write_rows([batch_table(cards, label)], output)
     elif format == "mturk":
@@ -72,11 +72,11 @@ def write_batch(cards: Sequence[Card], label: str, output: PathLike | None, form
             scratch.write_bytes(orjson.dumps(tasks, option=orjson.OPT_INDENT_2))
 
 
-def _label_studio_data(card: Card, label: str) -> dict[str, str]:
+def _label_studio_data(card: ProfileCard, label: str) -> dict[str, str]:
     return {"profile_id": card.id, **{apart_from([label], name): text for name, text in card.texts().items()}}
 
 
-def _mturk_row(card: Card) -> dict[str, str]:
+def _mturk_row(card: ProfileCard) -> dict[str, str]:
     return {
         KEY_COLUMN: KEY_PREFIX + html.escape(card.id),
         **{f"{name}_html": _mturk_html(text) for name, text in card.texts().items()},

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from classifier.data.answers_batch import Card
+from classifier.data.answers_batch import ProfileCard
 from classifier.store.pool import Pool
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class CardMaker:
         self._rank = {id_: rank for rank, id_ in enumerate(known["id"])}
         self._titles = known["title"]
 
-    def cards(self, profiles: pl.DataFrame) -> list[Card]:
+    def cards(self, profiles: pl.DataFrame) -> list[ProfileCard]:
         topics = self._basis.leading_topics(profiles) if self._basis else [[]] * len(profiles)
         post = _cut(pl.element().struct.field("text"), _LETTERS)
         shown = profiles.select(
@@ -36,10 +36,10 @@ class CardMaker:
             self._card(row, leading) for row, leading in zip(shown.iter_rows(named=True), topics, strict=True)
         ]
 
-    def _card(self, row: dict[str, Any], topics: list[str]) -> Card:
+    def _card(self, row: dict[str, Any], topics: list[str]) -> ProfileCard:
         follows = row["follows"] or []
         best = sorted(follows, key=lambda id_: self._rank.get(id_, _KNOWN_ACCOUNTS))[:_FOLLOWS]
-        return Card(
+        return ProfileCard(
             id=row["id"],
             name=row["name"],
             handle=row["handle"],

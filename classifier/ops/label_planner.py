@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
-from classifier.data.answers_batch import Card
+from classifier.data.answers_batch import ProfileCard
 from classifier.data.labels import Labels
 from classifier.errors import ClassifierError
 from classifier.learning.stopping import ModelCheck, check_model
@@ -38,7 +38,7 @@ class Plan:
 
     strategy: str
     queues: dict[str, list[str]]  # by draw
-    cards: dict[str, Card]
+    cards: dict[str, ProfileCard]
     labels: Labels
     lesson: Lesson
     check: ModelCheck | None
@@ -82,7 +82,7 @@ class Planner:
         order = self.order if draw == "audit" else self.order.tail(len(taken) + 1).reverse()
         yield from audit_turn(order, taken, 1)["id"]
 
-    def _card(self, id_: str) -> Card | None:
+    def _card(self, id_: str) -> ProfileCard | None:
         """None if the pool has no such profile."""
         if planned := self.plan.cards.get(id_):
             return planned

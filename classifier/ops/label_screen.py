@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from classifier.data.answers_batch import Card
+from classifier.data.answers_batch import ProfileCard
 from classifier.errors import ClassifierError
 from classifier.ops.label_session import Session, SessionSummary
 from classifier.store.session_answers import Answer
@@ -26,7 +26,7 @@ class Request:
 class Screen:
     annotator: str
     summary: SessionSummary
-    card: Card | None
+    card: ProfileCard | None
     caption: str  # why this card is shown, or why none is
     earlier: Answer | None  # set while an answer is being corrected
     guess: str | None
@@ -58,7 +58,7 @@ def answer_text(answer: Answer) -> str:
     return answer.class_ or answer.outcome.replace("_", " ")
 
 
-def _perform(session: Session, request: Request) -> tuple[Card | None, str]:
+def _perform(session: Session, request: Request) -> tuple[ProfileCard | None, str]:
     """The card to show next, and a line to show with it."""
     annotator, notice = request.annotator, ""
     match request.action:
@@ -85,11 +85,11 @@ def _perform(session: Session, request: Request) -> tuple[Card | None, str]:
     return _same_card(session, request), notice
 
 
-def _same_card(session: Session, request: Request) -> Card | None:
+def _same_card(session: Session, request: Request) -> ProfileCard | None:
     return session.reopen(request.annotator, request.id, latest=request.latest) if request.id else None
 
 
-def _answer(session: Session, request: Request) -> tuple[Card | None, str]:
+def _answer(session: Session, request: Request) -> tuple[ProfileCard | None, str]:
     annotator, id_ = request.annotator, request.id
     saved = session.answer(annotator, id_, request.text, request.outcome, latest=request.latest)
     answer = session.answer_to(annotator, id_)
@@ -99,7 +99,7 @@ def _answer(session: Session, request: Request) -> tuple[Card | None, str]:
     return session.card(annotator), notice
 
 
-def _undo(session: Session, request: Request) -> tuple[Card | None, str]:
+def _undo(session: Session, request: Request) -> tuple[ProfileCard | None, str]:
     undone = session.undo(request.annotator, latest=request.latest)
     if undone is None:
         return _same_card(session, request), "There is nothing to undo."
@@ -109,7 +109,7 @@ def _undo(session: Session, request: Request) -> tuple[Card | None, str]:
     return session.reopen(request.annotator, undone.answer.id), notice
 
 
-def _caption(session: Session, annotator: str, card: Card | None, earlier: Answer | None) -> str:
+def _caption(session: Session, annotator: str, card: ProfileCard | None, earlier: Answer | None) -> str:
     if card is None:
         if reserved := session.reserved():
             return (

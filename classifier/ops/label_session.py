@@ -8,7 +8,7 @@ from typing import Self
 
 from classifier import progress
 from classifier.data.answers import CANNOT_TELL
-from classifier.data.answers_batch import Card
+from classifier.data.answers_batch import ProfileCard
 from classifier.data.names import name_key, tidy
 from classifier.errors import ClassifierError
 from classifier.learning.stopping import ModelCheck, advice
@@ -96,7 +96,7 @@ class Session:
                 self._spellings[key] = next(name for name in names if name_key(name) == key)
             return self._spellings[key]
 
-    def card(self, annotator: str) -> Card | None:
+    def card(self, annotator: str) -> ProfileCard | None:
         """The card that this annotator has open, or else a new one. None when no profile is free."""
         with self._turn_of(annotator) as annotator:
             id_ = self._handouts.leased(annotator)
@@ -104,7 +104,7 @@ class Session:
                 id_ = self._lease(annotator)
             return None if id_ is None else self._hold(annotator, id_)
 
-    def reopen(self, annotator: str, id_: str, *, latest: int | None = None) -> Card:
+    def reopen(self, annotator: str, id_: str, *, latest: int | None = None) -> ProfileCard:
         """A card that this annotator was given: to correct its answer, or to keep it reserved."""
         with self._turn_of(annotator, latest) as annotator:
             return self._hold(annotator, id_)
@@ -194,7 +194,7 @@ class Session:
         with self._lock:
             return self._handouts.pending()["id"].n_unique()
 
-    def guess(self, card: Card) -> str | None:
+    def guess(self, card: ProfileCard) -> str | None:
         """The model's guess, if it was asked for. Never for an audit card, which must not be swayed."""
         lesson, basis = self._planner.plan.lesson, self._planner.basis
         if not self._show_guess or basis is None or not lesson.known.can_fit:
@@ -251,7 +251,7 @@ class Session:
         with progress.task("Preparing cards"):
             return Planner(self._space, self.label, self._strategy)
 
-    def _hold(self, annotator: str, id_: str) -> Card:
+    def _hold(self, annotator: str, id_: str) -> ProfileCard:
         """The card, if it is still this annotator's to answer. It stays so for a while longer."""
         card = self._planner.card(id_)
         if card is None:
