@@ -174,20 +174,15 @@ def hide_follows(graph: Graph, count: int, seed: int = 0) -> tuple[Nodes, Nodes]
     return people, graph.draw(people, FOLLOWS, random)
 
 
-def compare(
-    graph: Graph, people: Nodes, hidden: Nodes, count: int, strangers: bool, both_ways: bool
-) -> list[MethodQuality]:
-    """Each method, trained and run on the graph without the hidden follows. Best first."""
+def measure(
+    graph: Graph, people: Nodes, hidden: Nodes, method: str, count: int, strangers: bool
+) -> MethodQuality:
+    """Train and run a method on a graph that lacks the `hidden` follows. The interval is Wilson's, at 95%."""
     from scipy.stats import binomtest
 
-    remaining = graph.without(people, hidden, both_ways)
+    suggester = Suggester(graph, method, strangers)
     wanted = pl.DataFrame({"person": as_nodes(people), "account": as_nodes(hidden)})
-    qualities = []
-    for method in METHODS:
-        suggester = Suggester(remaining, method, strangers)
-        if suggester.method == method:
-            ranks = suggester.suggest(people, count).join(wanted, on=wanted.columns)["rank"].to_numpy()
-            low, high = binomtest(len(ranks), len(people)).proportion_ci(method="wilson")
-            recall, reciprocal = len(ranks) / len(people), float((1 / ranks).sum() / len(people))
-            qualities.append(MethodQuality(method, recall, float(low), float(high), reciprocal))
-    return sorted(qualities, key=lambda quality: -quality.recall)
+    ranks = suggester.suggest(people, count).join(wanted, on=wanted.columns)["rank"].to_numpy()
+    low, high = binomtest(len(ranks), len(people)).proportion_ci(method="wilson")
+    recall, reciprocal = len(ranks) / len(people), float((1 / ranks).sum() / len(people))
+    return MethodQuality(suggester.method, recall, float(low), float(high), reciprocal)

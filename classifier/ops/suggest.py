@@ -8,7 +8,7 @@ from classifier.errors import ClassifierError
 from classifier.files import PathLike
 from classifier.graph.index import GraphIndex
 from classifier.graph.sparse import Graph
-from classifier.graph.suggestions import METHODS, MethodQuality, Suggester, compare, hide_follows, reasons
+from classifier.graph.suggestions import METHODS, MethodQuality, Suggester, hide_follows, measure, reasons
 from classifier.ops.graph_inputs import Values, choice, distinct, find_people
 from classifier.store.workspace import Workspace
 
@@ -98,4 +98,8 @@ def _compare(graph: Graph, n: int, strangers: bool) -> Comparison:
             "Ingest more profiles with their follows.",
         )
     both_ways = strangers or graph.directedness < 0.5
-    return Comparison(len(people), both_ways, n, compare(graph, people, hidden, n, strangers, both_ways))
+    remaining = graph.without(people, hidden, both_ways)
+    # A set, because a blend with too little to learn from repeats another method.
+    qualities = {measure(remaining, people, hidden, method, n, strangers) for method in METHODS}
+    best_first = sorted(qualities, key=lambda quality: (-quality.recall, METHODS.index(quality.method)))
+    return Comparison(len(people), both_ways, n, best_first)
