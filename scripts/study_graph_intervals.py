@@ -11,14 +11,15 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from classifier.data.demo import population
-from classifier.graph.index import GraphIndex
-from classifier.graph.sparse import Graph
-from classifier.graph.suggestions import METHODS, hide_follows, measure
+from classifier.graph.core.index import GraphIndex
+from classifier.graph.core.sparse import Graph
+from classifier.graph.suggestions.comparison import hide_follows, measure
+from classifier.graph.suggestions.suggester import METHODS
 from classifier.ops.ingest import ingest
 from classifier.store.workspace import Workspace
 
 # Profiles, and the most who are tested. The verb tests everyone in a small pool and a sample of a large one.
-POOLS = ((60, 2000), (400, 2000), (2000, 200))
+POOLS = ((130, 2000), (400, 2000), (2000, 200))
 
 
 def coverage(graph: Graph, tested: int, method: str, draws: int) -> tuple[float, float]:

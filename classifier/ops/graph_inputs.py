@@ -10,8 +10,8 @@ from classifier import progress
 from classifier.data.readers.tables import LINE, exact_ids, read_table
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
-from classifier.graph.index import GraphIndex
-from classifier.graph.sparse import Nodes
+from classifier.graph.core.index import GraphIndex
+from classifier.graph.core.sparse import Nodes
 
 Values = str | int | Iterable[str | int]
 PairSource = PathLike | pl.DataFrame | Iterable[tuple[str, str]]

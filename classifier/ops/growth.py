@@ -8,10 +8,10 @@ import polars as pl
 from classifier import progress
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
-from classifier.graph.adoption import early_tags, growth_features
-from classifier.graph.growth_model import GrowthModel, GrowthStudy, default_horizon
-from classifier.graph.index import GraphIndex
-from classifier.graph.validation import Truth
+from classifier.graph.core.cross_validation import Truth
+from classifier.graph.core.index import GraphIndex
+from classifier.graph.growth.adoption import early_tags, growth_features
+from classifier.graph.growth.model import GrowthModel, GrowthStudy, default_horizon
 from classifier.ops.graph_inputs import Values, choice, distinct, some_of
 from classifier.store.workspace import Workspace
 

@@ -7,12 +7,12 @@ import numpy as np
 from classifier import progress
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
-from classifier.graph.audience import Audience, audience
-from classifier.graph.communities import METHODS
-from classifier.graph.index import GraphIndex
-from classifier.graph.interest_maps import NO_EDGES, InterestMap, interest_map, mapped_accounts
-from classifier.graph.sparse import FOLLOWERS
-from classifier.graph.terms import Terms
+from classifier.graph.core.index import GraphIndex
+from classifier.graph.core.sparse import FOLLOWERS
+from classifier.graph.interests.account_words import AccountWords
+from classifier.graph.interests.audience import Audience, audience
+from classifier.graph.interests.communities import METHODS
+from classifier.graph.interests.maps import NO_EDGES, NO_GROUP, InterestMap, interest_map, mapped_accounts
 from classifier.ops.graph_inputs import Values, choice, distinct, find_people
 from classifier.store.workspace import Workspace
 
@@ -43,7 +43,7 @@ def interests(
     nodes, _ = find_people(index, asked)
     index.require_network("follow")
     people = np.unique(nodes[nodes >= 0])
-    terms = Terms(index, np.concatenate([mapped_accounts(index, person) for person in people]))
+    terms = AccountWords(index, np.concatenate([mapped_accounts(index, person) for person in people]))
 
     found = {}
     with progress.task("Mapping interests", len(people)) as advance:
@@ -51,7 +51,7 @@ def interests(
             found[person] = interest_map(index, terms, person, method, overlap)
             advance(1)
     notes = [each.note for each in found.values() if not each.groups]
-    if method != "affinity" and len(notes) == len(found) and NO_EDGES in notes:
+    if method != "affinity" and len(notes) == len(found) and NO_EDGES in notes and NO_GROUP not in notes:
         raise ClassifierError(
             f"There are no edges among the followed accounts, and {method} uses nothing else.",
             "Ingest those accounts' own follows, or leave out --method.",

@@ -6,14 +6,16 @@ import polars as pl
 
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
-from classifier.graph.index import GraphIndex
-from classifier.graph.sparse import Graph
-from classifier.graph.suggestions import METHODS, MethodQuality, Suggester, hide_follows, measure, reasons
+from classifier.graph.core.index import GraphIndex
+from classifier.graph.core.sparse import Graph
+from classifier.graph.suggestions.comparison import MethodQuality, hide_follows, measure
+from classifier.graph.suggestions.reasons import reasons
+from classifier.graph.suggestions.suggester import METHODS, Suggester
 from classifier.ops.graph_inputs import Values, choice, distinct, find_people
 from classifier.store.workspace import Workspace
 
 MOST_SUGGESTIONS = 1000
-_TEST_PEOPLE = 2000
+_TEST_PEOPLE = 2000  # enough to tell recall to about 0.02
 _ROWS = pl.Schema(
     {
         "id": pl.String(),

@@ -8,13 +8,13 @@ import polars as pl
 from classifier import progress
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
-from classifier.graph import factors
-from classifier.graph.index import GraphIndex
-from classifier.graph.learner import Network
-from classifier.graph.sparse import EITHER, MUTUAL
-from classifier.graph.tie_model import TieModel
-from classifier.graph.tie_pairs import TieData
-from classifier.graph.tie_study import TieStudy, study
+from classifier.graph.core.index import GraphIndex
+from classifier.graph.core.sparse import EITHER, MUTUAL
+from classifier.graph.pairs import factors
+from classifier.graph.pairs.network import Network
+from classifier.graph.ties.examples import TieData
+from classifier.graph.ties.model import TieModel
+from classifier.graph.ties.study import TieStudy, study
 from classifier.ops.graph_inputs import PairSource, choice, find_people, read_pairs
 from classifier.store.workspace import Workspace
 

@@ -7,7 +7,7 @@ from classifier.render.document import Part, Table
 if TYPE_CHECKING:
     from polars import DataFrame
 
-    from classifier.graph.validation import Quality
+    from classifier.graph.core.cross_validation import CrossValidated
 
 
 def first_rows(rows: "DataFrame", limit: int) -> list[Part]:
@@ -15,7 +15,7 @@ def first_rows(rows: "DataFrame", limit: int) -> list[Part]:
     return [Table(rows.columns, rows.head(limit).rows()), *more]
 
 
-def quality_table(heading: str, qualities: "list[Quality]") -> Table:
+def quality_table(heading: str, qualities: "list[CrossValidated]") -> Table:
     return Table(
         [heading, "accuracy", "AUC"], [[each.features, each.accuracy, each.auc] for each in qualities]
     )

@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from classifier.graph.growth_model import ShapeBand
+from classifier.graph.growth.model import ShapeBand
 from classifier.ops.growth import Growth
 from classifier.render.document import Document, Heading, Part, Plot
 from classifier.render.graph_parts import first_rows, quality_table

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from classifier.graph.interest_maps import InterestMap
+from classifier.graph.interests.maps import InterestMap
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

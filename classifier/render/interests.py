@@ -1,8 +1,8 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from classifier.graph.audience import Audience
-from classifier.graph.interest_maps import InterestMap
+from classifier.graph.interests.audience import Audience
+from classifier.graph.interests.maps import InterestMap
 from classifier.ops.interests import Interests
 from classifier.render.document import Document, Heading, Part, Plot, Table
 from classifier.render.interest_drawing import draw_map, shortened

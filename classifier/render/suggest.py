@@ -1,5 +1,6 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from classifier.graph.suggestions.comparison import MethodQuality
 from classifier.ops.suggest import Comparison, Suggestions
 from classifier.render.document import Document, Heading, Part, Plot, Table
 from classifier.render.graph_parts import first_rows
@@ -21,23 +22,24 @@ def describe(result: Suggestions) -> Document:
 
 def _comparison(found: Comparison) -> list[Part]:
     def draw(axes: "Axes") -> None:
-        methods = found.methods[::-1]
-        errors = [
-            [max(0, each.recall - each.low) for each in methods],
-            [max(0, each.high - each.recall) for each in methods],
-        ]
-        axes.barh([each.method for each in methods], [each.recall for each in methods], xerr=errors)
+        for each in found.methods[::-1]:
+            axes.barh(each.method, each.recall, color="C0")
+            if each.low is not None and each.high is not None:
+                axes.hlines(each.method, each.low, each.high, color="black")
         axes.set_xlabel(f"recall at {found.n}")
 
-    rows = [
-        [each.method, each.recall, f"{each.low:.3f} to {each.high:.3f}", each.reciprocal_rank]
-        for each in found.methods
+    rows: list[list[Any]] = [
+        [each.method, each.recall, _interval(each), each.reciprocal_rank] for each in found.methods
     ]
     return [
         Heading("Methods compared"),
         f"One follow was hidden for each of {found.people:,} people. "
         f"Any follow back {'was hidden too' if found.follow_backs_hidden else 'stayed in the graph'}. "
-        f"Recall is the share of those found in the top {found.n}.",
-        Table(["method", "recall", "95% interval", "mean reciprocal rank"], rows),  # type: ignore[arg-type]
-        Plot("Hidden follows found by each method, with 95% intervals.", draw),
+        f"Recall is the share of the hidden follows found in the top {found.n}.",
+        Table(["method", "recall", "95% interval", "mean reciprocal rank"], rows),
+        Plot("Hidden follows found by each method. A line is a 95% interval.", draw),
     ]
+
+
+def _interval(quality: MethodQuality) -> str:
+    return "too few people" if quality.low is None else f"{quality.low:.3f} to {quality.high:.3f}"

@@ -1,6 +1,6 @@
 from typing import TYPE_CHECKING
 
-from classifier.graph.tie_study import TieStudy
+from classifier.graph.ties.study import TieStudy
 from classifier.ops.ties import Ties
 from classifier.render.document import Document, Heading, Part, Plot, Table
 from classifier.render.graph_parts import first_rows, quality_table

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from classifier.graph.suggestions import METHODS
+from classifier.graph.suggestions.suggester import METHODS
 from classifier.ops.suggest import suggest
 
 

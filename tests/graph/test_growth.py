@@ -5,8 +5,8 @@ import polars as pl
 import pytest
 
 from classifier.errors import ClassifierError
-from classifier.graph.adoption import early_tags, growth_features
-from classifier.graph.index import GraphIndex
+from classifier.graph.core.index import GraphIndex
+from classifier.graph.growth.adoption import early_tags, growth_features
 from classifier.ops.growth import growth
 from classifier.store.workspace import Workspace
 
@@ -74,7 +74,7 @@ def test_equal_times_go_by_id_and_later_mentions_are_no_edges(pool_of):
     index = GraphIndex(Workspace(pool_of(profiles)))
     early = early_tags(index.hashtags, index.accounts["id"], 2, sealed=np.empty(0, int))
     assert index.ids(early.adopters[0]).to_list() == ["a", "b"]
-    assert [growth_features(index.mentions(least), early).shapes[0, 0] for least in (1, 2)] == [1, 0]
+    assert [growth_features(index.mentions(least), early).shapes["edges"][0] for least in (1, 2)] == [1, 0]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 
 from classifier.data.demo_words import INTERESTS
 from classifier.errors import ClassifierError
-from classifier.graph.communities import METHODS, find_groups
+from classifier.graph.interests.communities import METHODS, find_groups
 from classifier.ops.interests import interests
 
 CLUBS = {"pottery": 7, "sailing": 5, "chess": 4}

@@ -1,6 +1,6 @@
-"""Whatever a pool lacks, each verb gives a result that can be shown, or a message."""
+"""Whatever a pool lacks, each verb gives a result that can be shown. It refuses only for a true reason."""
 
-from contextlib import suppress
+import re
 from functools import partial
 from importlib import import_module
 from random import Random
@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from classifier.errors import ClassifierError
-from classifier.graph.suggestions import METHODS
+from classifier.graph.suggestions.suggester import METHODS
 from classifier.ops.growth import growth
 from classifier.ops.interests import interests
 from classifier.ops.suggest import suggest
@@ -25,6 +25,10 @@ def odd_profiles(random):
         random.choice([0, 1, 9]),
     )
 
+    return profiles_of(random, size, tags, days, reach, follows, posts)
+
+
+def profiles_of(random, size, tags, days, reach, follows, posts):
     def post():
         text = f"#t{random.randrange(tags)} @{random.randrange(size)}"
         return (
@@ -42,11 +46,34 @@ def odd_profiles(random):
     ]
 
 
-@pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("seed", range(12))
-def test_no_pool_gives_a_crash_or_a_number_that_is_none(pool_of, seed):
-    random = Random(seed)
-    folder = pool_of(odd_profiles(random))
+def allowed_refusals(profiles):
+    """What the pool really lacks, worked out without the product, as patterns of messages."""
+    follows = {profile["id"]: set(profile["follows"]) - {profile["id"]} for profile in profiles}
+    posts = [(profile["id"], post) for profile in profiles for post in profile["posts"]]
+    texts = [(id_, post if isinstance(post, str) else post["text"]) for id_, post in posts]
+    circles = [follows[id_] for id_, text in texts if text.startswith("#t0 ")]
+    edges = sum(map(len, follows.values()))
+    uses = {(id_, text.split()[0]) for id_, text in texts}
+    sharing = {(a, b) for a, tag in uses for b, other in uses if a < b and tag == other}
+    tied = sum(b in follows[a] or a in follows[b] for a, b in sharing)
+    lacks = {
+        "has no follows": not edges,
+        "has no hashtags": not posts,
+        "Nobody in the pool used #t0": not circles,
+        "No post mentions": all(text.endswith(f"@{id_}") for id_, text in texts),
+        "has a date": all(isinstance(post, str) for _, post in posts),
+        "too few to compare": sum(len(listed) >= 2 for listed in follows.values()) < 10,
+        "no edges among the followed": not any(
+            follows.get(member, set()) & circle for circle in circles if len(circle) >= 3 for member in circle
+        ),
+        "Too few people share": min(tied, len(sharing) - tied) < 25,
+        "Too little to learn ties": min(edges, len(posts)) < 100,
+        "dated adopters to learn|Too few hashtags": len({tag for _, tag in uses}) < 30 or len(uses) < 200,
+    }
+    return [pattern for pattern, lacking in lacks.items() if lacking]
+
+
+def check_every_verb(folder, random, refusals):
     asked, pairs = ["0", "1", "61"], [("0", "1"), ("1", "61"), ("0", "0")]
     calls = [
         *(partial(suggest, asked, method=method) for method in METHODS),
@@ -59,8 +86,26 @@ def test_no_pool_gives_a_crash_or_a_number_that_is_none(pool_of, seed):
         partial(growth, early=random.choice([2, 3])),
     ]
     for call in calls:
-        with suppress(ClassifierError):
+        try:
             result = call(workspace=folder)
-            describe = import_module(f"classifier.render.{call.func.__name__}").describe
-            assert ">nan<" not in to_html(describe(result))
-            assert '"score":null' not in to_json(result)
+        except ClassifierError as error:
+            assert any(re.search(pattern, error.message) for pattern in refusals), error.message
+            continue
+        describe = import_module(f"classifier.render.{call.func.__name__}").describe
+        assert ">nan<" not in to_html(describe(result))
+        assert '"score":null' not in to_json(result)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("seed", range(12))
+def test_a_pool_gets_an_answer_or_a_true_reason(pool_of, seed):
+    random = Random(seed)
+    profiles = odd_profiles(random)
+    check_every_verb(pool_of(profiles), random, allowed_refusals(profiles))
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_small_pool_that_lacks_nothing_is_never_refused(pool_of):
+    random = Random(0)
+    profiles = profiles_of(random, size=60, tags=60, days=28, reach=60, follows=8, posts=9)
+    check_every_verb(pool_of(profiles), random, refusals=[])

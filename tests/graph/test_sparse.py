@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifier.graph.classic import Walker
-from classifier.graph.pairs import pair_features, shortlists
-from classifier.graph.sparse import EITHER, FOLLOWERS, FOLLOWS, MUTUAL, Graph, as_nodes
-from classifier.graph.subgraph_kernels import early_shapes
+from classifier.graph.core.sparse import EITHER, FOLLOWERS, FOLLOWS, MUTUAL, Graph, as_nodes
+from classifier.graph.growth.kernels import early_shapes
+from classifier.graph.pairs.features import follows_among, pair_features, shortlists
+from classifier.graph.suggestions.classic import Walker
 
 SIZE = 12
 nodes = st.integers(0, SIZE - 1)
@@ -30,7 +30,7 @@ def test_each_side_holds_the_right_neighbours(edges):
         for side, expected in {FOLLOWS: out, FOLLOWERS: into, MUTUAL: out & into, EITHER: out | into}.items():
             assert sorted(graph.of(node, side)) == sorted(expected)
             assert set(np.flatnonzero(graph.linked(np.full(SIZE, node), np.arange(SIZE), side))) == expected
-    assert (graph.among(np.arange(SIZE)) == nx.to_numpy_array(reference, range(SIZE))).all()
+    assert (follows_among(graph, np.arange(SIZE)) == nx.to_numpy_array(reference, range(SIZE))).all()
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classifier.data.schema import TIME
-from classifier.graph.period import period_of
-from classifier.graph.sparse import DAY
+from classifier.graph.core.period import period_of
+from classifier.graph.core.sparse import DAY
 from classifier.ops.suggest import suggest
 
 START = 1_700_000_000_000_000

@@ -5,7 +5,7 @@ import pytest
 
 from classifier.data.demo import population
 from classifier.errors import ClassifierError
-from classifier.graph.suggestions import METHODS
+from classifier.graph.suggestions.suggester import METHODS
 from classifier.ops.ingest import ingest
 from classifier.ops.suggest import suggest
 
@@ -47,6 +47,7 @@ def test_the_blend_keeps_up_with_the_best_classic_method(cli, pool_of, tmp_path)
     assert set(recall) == set(METHODS)
     assert recall["blend"] > max(recall.values()) - 0.02
     assert recall["blend"] > recall["popular"] + 0.15
+    assert all(row["low"] < row["recall"] < row["high"] for row in report["evaluation"]["methods"])
     assert "<img" in (tmp_path / "page.html").read_text()
 
 
@@ -122,3 +123,8 @@ def test_says_what_is_missing(cli, pool_of, tmp_path):
     ]:
         with pytest.raises(ClassifierError, match=message):
             suggest(**options, workspace=folder)
+
+
+def test_too_few_people_get_no_interval(cli, pool_of):
+    shown = cli("suggest", "--evaluate", "--html", "page.html", "-w", pool_of(population(40))).out
+    assert "too few people" in " ".join(shown.split())

@@ -7,11 +7,12 @@ import pytest
 
 from classifier.data.demo import population
 from classifier.errors import ClassifierError
-from classifier.graph import factors, shared_tags
-from classifier.graph.index import GraphIndex
-from classifier.graph.sparse import EITHER, FOLLOWERS, FOLLOWS, MUTUAL
-from classifier.graph.tie_model import TieModel
-from classifier.graph.tie_pairs import TieData
+from classifier.graph.core.index import GraphIndex
+from classifier.graph.core.sparse import EITHER, FOLLOWERS, FOLLOWS, MUTUAL
+from classifier.graph.pairs import factors
+from classifier.graph.ties import shared_tags
+from classifier.graph.ties.examples import TieData
+from classifier.graph.ties.model import TieModel
 from classifier.ops.ties import ties
 from classifier.store.workspace import Workspace
 
@@ -71,7 +72,7 @@ def test_hashtag_features_match_their_definitions(demo):
     assert (data.graph.linked(pairs.a, pairs.b) == pairs.tied).all()
     a, b, tags = pairs.a[::97], pairs.b[::97], data.tags.graph
     common = shared_tags.shared(data.tags, a, b)
-    found = shared_tags.size_features(common)
+    found = np.column_stack(list(shared_tags.size_features(common).values()))
     edges = shared_tags.edges_among_others(data.graph, EITHER, data.tags, a, b, shared_tags.smallest(common))
     for row, pair in enumerate(zip(a, b, strict=True)):
         users = [

@@ -6,6 +6,7 @@ from numpy import ndarray
 from classifier.kernels import kernel
 
 _SAMPLE = 60  # followers of a suggested account who are asked what else they follow
+_FRIENDS, _BEST_KNOWN, _COMPANION, _FANS = range(4)
 
 
 @kernel
@@ -51,7 +52,7 @@ def connections(bounds: ndarray, neighbours: ndarray, people: ndarray, accounts:
     most often goes with it among its followers; and how many of the person's followers are linked to it.
     """
     found = np.zeros((len(people), 4), np.int64)
-    found[:, 1:3] = -1
+    found[:, _BEST_KNOWN] = found[:, _COMPANION] = -1
     slots = np.zeros(len(bounds) // 3, np.int32)
     for row, account in enumerate(accounts):
         person = people[row]
@@ -61,12 +62,12 @@ def connections(bounds: ndarray, neighbours: ndarray, people: ndarray, accounts:
                 slots[friend] = k + 1
         fame = -1
         for friend in _shared(bounds, neighbours, person, 0, 2, account, 1, 3):
-            found[row, 0] += 1
+            found[row, _FRIENDS] += 1
             if bounds[3 * friend + 3] - bounds[3 * friend + 1] > fame:
-                found[row, 1], fame = friend, bounds[3 * friend + 3] - bounds[3 * friend + 1]
-        if found[row, 0] == 0:
-            found[row, 2] = _goes_with(bounds, neighbours, follows, account, slots)
-            found[row, 3] = len(_shared(bounds, neighbours, person, 1, 3, account, 0, 3))
+                found[row, _BEST_KNOWN], fame = friend, bounds[3 * friend + 3] - bounds[3 * friend + 1]
+        if found[row, _FRIENDS] == 0:
+            found[row, _COMPANION] = _goes_with(bounds, neighbours, follows, account, slots)
+            found[row, _FANS] = len(_shared(bounds, neighbours, person, 1, 3, account, 0, 3))
         if row + 1 == len(people) or person != people[row + 1]:
             for friend in follows:
                 slots[friend] = 0

@@ -6,11 +6,17 @@ import numpy as np
 
 from classifier import progress
 from classifier.errors import ClassifierError
-from classifier.graph import shared_tags, tie_model
-from classifier.graph.sparse import Floats, Nodes
-from classifier.graph.tie_model import FEWEST_PAIRS, TieModel
-from classifier.graph.tie_pairs import Pairs, TieData, first_of_each
-from classifier.graph.validation import FOLDS, Quality, logistic_quality, out_of_fold, quality
+from classifier.graph.core.cross_validation import (
+    FOLDS,
+    CrossValidated,
+    logistic_quality,
+    out_of_fold,
+    quality,
+)
+from classifier.graph.core.sparse import Floats, Nodes
+from classifier.graph.ties import shared_tags
+from classifier.graph.ties.examples import Pairs, TieData, first_of_each
+from classifier.graph.ties.model import FEWEST_PAIRS, TieModel, fit, probabilities
 
 _DRAWS_A_BAND = 20_000
 
@@ -28,8 +34,8 @@ class SizeBand:
 @dataclass(frozen=True)
 class TieStudy:
     pairs: int  # half of them tied
-    models: list[Quality]  # the last is the one that predicts
-    single_features: list[Quality]
+    models: list[CrossValidated]  # the last is the one that predicts
+    single_features: list[CrossValidated]
     by_smallest_size: list[SizeBand]
 
 
@@ -42,7 +48,7 @@ def study(model: TieModel) -> TieStudy:
             f"It takes {FEWEST_PAIRS // 2} of each. Ingest more profiles with their posts and follows.",
         )
     common = shared_tags.shared(data.tags, pairs.a, pairs.b)
-    columns = dict(zip(shared_tags.SIZE_FEATURES, shared_tags.size_features(common).T, strict=True))
+    columns = shared_tags.size_features(common)
     sets = {"hashtag sizes": list(columns)}
     if not model.hashtags_only:
         columns["edges in the smallest hashtag"] = shared_tags.edges_among_others(
@@ -50,7 +56,7 @@ def study(model: TieModel) -> TieStudy:
         )
         sets["hashtag sizes and edges in the smallest"] = list(columns)
 
-    def regression(name: str, features: list[str]) -> Quality:
+    def regression(name: str, features: list[str]) -> CrossValidated:
         raw = np.column_stack([columns[feature] for feature in features])
         return logistic_quality(name, np.hstack([raw, np.log1p(raw)]), pairs.tied)
 
@@ -63,7 +69,7 @@ def study(model: TieModel) -> TieStudy:
     return TieStudy(len(pairs), models, single, _by_smallest_size(data))
 
 
-def _cross_validate(name: str, model: TieModel, pairs: Pairs, others: Pairs) -> Quality:
+def _cross_validate(name: str, model: TieModel, pairs: Pairs, others: Pairs) -> CrossValidated:
     features = model.features(np.append(pairs.a, others.a), np.append(pairs.b, others.b))
     tied = np.append(pairs.tied, others.tied)
 
@@ -72,7 +78,7 @@ def _cross_validate(name: str, model: TieModel, pairs: Pairs, others: Pairs) -> 
         def predict(known: Nodes, asked: Nodes) -> Floats:
             rows = np.append(known, np.arange(len(pairs), len(tied)))
             advance(1)
-            return tie_model.probabilities(tie_model.fit(features[rows], tied[rows]), features[asked])
+            return probabilities(fit(features[rows], tied[rows]), features[asked])
 
         return quality(name, pairs.tied, out_of_fold(pairs.tied, predict))
 

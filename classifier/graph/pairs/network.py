@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
-from classifier.graph.sparse import Floats, Nodes
+from classifier.graph.core.sparse import Floats, Nodes
 from classifier.store.derived import Arrays
 
 _HIDDEN = (64, 32)
-_RATE = 3e-3
-_DECAY = 0.05
+_RATE = 3e-3  # at first; it falls evenly to zero
+_DECAY = 0.05  # of the weights, against overfitting a small graph
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,10 @@ class Network:
 
 
 def fit_ranker(lists: Floats, present: NDArray[np.bool_]) -> Network:
-    """Learn to put the first of each list on top. `present` marks the places that are not padding."""
+    """Learn to put the first of each list on top: the loss is -log softmax(scores)[0].
+
+    `present` marks the places that are not padding.
+    """
 
     def slope(scores: Floats, batch: Nodes) -> Floats:
         shares = softmax(np.where(present[batch], scores, -np.inf), axis=1)

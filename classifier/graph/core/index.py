@@ -9,9 +9,9 @@ import polars as pl
 
 from classifier import progress
 from classifier.errors import ClassifierError
-from classifier.graph import edges
-from classifier.graph.period import Period
-from classifier.graph.sparse import FOLLOWERS, Graph, Nodes
+from classifier.graph.core import edges
+from classifier.graph.core.period import Period
+from classifier.graph.core.sparse import FOLLOWERS, Graph, Nodes
 from classifier.store.derived import ARRAYS, Arrays, Derived
 from classifier.store.workspace import Workspace
 

@@ -3,20 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from classifier.graph import factors
-from classifier.graph.index import Hashtags
-from classifier.graph.sparse import FOLLOWERS, FOLLOWS, MUTUAL, Floats, Graph, Nodes, Side, as_nodes
-from classifier.graph.subgraph_kernels import edges_touching
+from classifier.graph.core.index import Hashtags
+from classifier.graph.core.sparse import FOLLOWERS, FOLLOWS, MUTUAL, Floats, Graph, Nodes, Side, as_nodes
+from classifier.graph.pairs import factors
+from classifier.graph.ties.kernels import edges_touching
 from classifier.store.derived import Arrays
-
-SIZE_FEATURES = (
-    "hashtags in common",
-    "smallest size",
-    "largest size",
-    "mean size",
-    "sum of inverse sizes",
-    "Adamic-Adar",
-)
 
 
 def shared(tags: Hashtags, a: Nodes, b: Nodes) -> csr_matrix:
@@ -36,17 +27,16 @@ def _reduce(common: csr_matrix, operation: np.ufunc, values: np.ndarray) -> np.n
     return reduced
 
 
-def size_features(common: csr_matrix) -> Floats:
+def size_features(common: csr_matrix) -> dict[str, Floats]:
     count, sizes = np.diff(common.indptr), common.data
-    columns = [
-        count,
-        _reduce(common, np.minimum, sizes),
-        _reduce(common, np.maximum, sizes),
-        _reduce(common, np.add, sizes) / np.maximum(count, 1),
-        _reduce(common, np.add, 1 / sizes),
-        _reduce(common, np.add, 1 / np.log(sizes)),
-    ]
-    return np.column_stack(columns)
+    return {
+        "hashtags in common": count.astype(np.float64),
+        "smallest size": _reduce(common, np.minimum, sizes),
+        "largest size": _reduce(common, np.maximum, sizes),
+        "mean size": _reduce(common, np.add, sizes) / np.maximum(count, 1),
+        "sum of inverse sizes": _reduce(common, np.add, 1 / sizes),
+        "Adamic-Adar": _reduce(common, np.add, 1 / np.log(sizes)),
+    }
 
 
 def smallest(common: csr_matrix) -> Nodes:
@@ -85,6 +75,7 @@ def taste_features(tags: Hashtags, tastes: Arrays, a: Nodes, b: Nodes, common: c
         own = shared(tags, people, people)
         own.data = np.maximum(own.data, 2)
         sizes = size_features(own)
-        columns += [*np.log(sizes + 0.01).T, np.diff(common.indptr) / np.maximum(sizes[:, 0], 1)]
+        columns += [np.log(values + 0.01) for values in sizes.values()]
+        columns.append(np.diff(common.indptr) / np.maximum(np.diff(own.indptr), 1))
         columns += [*(taste[:, :16] / (np.linalg.norm(taste, axis=1, keepdims=True) + 1e-9)).T]
     return np.column_stack(columns)

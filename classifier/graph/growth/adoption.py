@@ -7,11 +7,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from classifier.errors import ClassifierError
-from classifier.graph.index import Hashtags
-from classifier.graph.sparse import DAY, FOLLOWERS, UNDATED, Floats, Graph, Nodes, as_nodes
-from classifier.graph.subgraph_kernels import early_shapes
+from classifier.graph.core.index import Hashtags
+from classifier.graph.core.sparse import DAY, FOLLOWERS, UNDATED, Floats, Graph, Nodes, as_nodes
+from classifier.graph.growth.kernels import SHAPES, early_shapes
 
-SHAPES = ("edges", "singletons", "components", "largest component")
 _RECENT = 30 * DAY
 
 
@@ -74,22 +73,19 @@ def early_tags(tags: Hashtags, ids: pl.Series, early: int, sealed: Nodes) -> Ear
 
 @dataclass(frozen=True)
 class GrowthFeatures:
-    shapes: Floats  # a column for each of SHAPES
+    shapes: dict[str, Floats]
     speed: Floats
     reach: Floats
-
-    def subgraph(self, rows: NDArray[np.bool_]) -> Floats:
-        """Each shape raw, in logs, and as its distance from half the most that `rows` show."""
-        half = self.shapes[rows].max(axis=0) / 2
-        return np.hstack([self.shapes, np.log1p(self.shapes), np.abs(self.shapes - half)])
 
 
 def growth_features(graph: Graph, early: EarlyTags) -> GrowthFeatures:
     """Only from what happened up to each tag's K-th adoption. The calendar date is no feature."""
     times, count = early.times, early.times.shape[1]
     until = np.array(times[:, -1])
-    shapes, followers = early_shapes(graph.bounds, graph.neighbours, graph.times, early.adopters, until)
+    measured, followers = early_shapes(graph.bounds, graph.neighbours, graph.times, early.adopters, until)
+    shapes = dict(zip(SHAPES, measured.T, strict=True))
 
+    # An hour is added, so that adoptions at one moment have a logarithm.
     gaps = np.log(np.diff(times, axis=1) / DAY + 1 / 24)
     marks = [0, 1, count // 4, count // 2, 3 * count // 4, count - 2]
     spans = np.log((until[:, None] - times[:, np.minimum(marks, count - 2)]) / DAY + 1 / 24)
@@ -98,13 +94,13 @@ def growth_features(graph: Graph, early: EarlyTags) -> GrowthFeatures:
     fame = np.log1p(followers)
     earlier, recent = _adoptions_before(early, 0), _adoptions_before(early, _RECENT)
     habit = np.log1p(earlier)
-    reach = [np.log1p(shapes[:, 4]), fame.mean(axis=1), fame.max(axis=1), fame.min(axis=1)]
+    reach = [np.log1p(shapes.pop("audience")), fame.mean(axis=1), fame.max(axis=1), fame.min(axis=1)]
     reach += [
         habit.mean(axis=1),
         habit[:, count // 2 :].mean(axis=1),
         np.log1p(earlier - recent).mean(axis=1),
     ]
-    return GrowthFeatures(shapes[:, :4], speed, np.column_stack(reach))
+    return GrowthFeatures(shapes, speed, np.column_stack(reach))
 
 
 def _adoptions_before(early: EarlyTags, lead: int) -> Floats:

@@ -10,8 +10,8 @@ import polars as pl
 
 from classifier.data import tokens
 from classifier.data.schema import TIME
-from classifier.graph.period import Period, period_of
-from classifier.graph.sparse import DAY, UNDATED, Graph
+from classifier.graph.core.period import Period, period_of
+from classifier.graph.core.sparse import DAY, UNDATED, Graph
 from classifier.store.pool import Pool
 
 _BATCH_EDGES = 4_000_000

@@ -4,11 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from classifier.graph.adoption import SHAPES, GrowthFeatures
-from classifier.graph.sparse import Floats, Nodes
-from classifier.graph.validation import Quality, Truth, logistic, logistic_quality, out_of_fold, quality
+from classifier.graph.core.cross_validation import (
+    CrossValidated,
+    Truth,
+    logistic,
+    logistic_quality,
+    out_of_fold,
+    quality,
+)
+from classifier.graph.core.sparse import Floats, Nodes
+from classifier.graph.growth.adoption import GrowthFeatures
 
-_MOST_TAGS = 20_000
+_MOST_TAGS = 20_000  # to learn from, which bounds the cost of ten folds of trees
 _BANDS = 6
 
 
@@ -24,7 +31,7 @@ class ShapeBand:
 class GrowthStudy:
     tags: int
     grew: int
-    models: list[Quality]  # the last is the one that predicts
+    models: list[CrossValidated]  # the last is the one that predicts
     by_edges: list[ShapeBand]
     by_singletons: list[ShapeBand]
 
@@ -40,8 +47,10 @@ class GrowthModel:
 
     def __init__(self, features: GrowthFeatures, judged: Truth, grew: Truth) -> None:
         self._shapes = features.shapes
-        self._subgraph = features.subgraph(judged)
-        self._smooth = np.hstack([np.log1p(features.shapes), features.speed, features.reach])
+        shapes = np.column_stack(list(features.shapes.values()))
+        from_middle = np.abs(shapes - shapes[judged].max(axis=0) / 2)  # either extreme can mean growth
+        self._subgraph = np.hstack([shapes, np.log1p(shapes), from_middle])
+        self._smooth = np.hstack([np.log1p(shapes), features.speed, features.reach])
         self._all = np.hstack([self._subgraph, features.speed, features.reach])
         self._judged = np.flatnonzero(judged)
         if len(self._judged) > _MOST_TAGS:
@@ -71,9 +80,7 @@ class GrowthModel:
             logistic_quality("subgraph", self._subgraph[rows], grew),
             quality("subgraph, speed and reach", grew, probabilities),
         ]
-        edges, singletons = (
-            _bands(self._shapes[rows, SHAPES.index(name)], grew) for name in ("edges", "singletons")
-        )
+        edges, singletons = (_bands(self._shapes[name][rows], grew) for name in ("edges", "singletons"))
         return GrowthStudy(len(rows), int(grew.sum()), models, edges, singletons)
 
 

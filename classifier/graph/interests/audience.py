@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_matrix
 
-from classifier.graph.communities import louvain
-from classifier.graph.index import GraphIndex
-from classifier.graph.interest_maps import InterestMap, named_group
-from classifier.graph.sparse import FOLLOWERS, Nodes, compact, leading
-from classifier.graph.terms import Terms
+from classifier.graph.core.index import GraphIndex
+from classifier.graph.core.sparse import FOLLOWERS, Nodes, compact, leading
+from classifier.graph.interests.account_words import AccountWords
+from classifier.graph.interests.communities import louvain
+from classifier.graph.interests.maps import InterestMap, named_group
 
 _INTERESTS = 20
 _AMPLIFIERS = 10
@@ -42,13 +42,15 @@ class Audience:
     amplifiers: list[Amplifier]
 
 
-def audience(index: GraphIndex, terms: Terms, people: Nodes, maps: list[InterestMap]) -> Audience:
+def audience(index: GraphIndex, terms: AccountWords, people: Nodes, maps: list[InterestMap]) -> Audience:
     mapped = [found for found in maps if found.groups]
     interests = _shared_interests(index, terms, mapped) if mapped else []
     return Audience(len(people), len(mapped), interests, _amplifiers(index, people))
 
 
-def _shared_interests(index: GraphIndex, terms: Terms, maps: list[InterestMap]) -> list[SharedInterest]:
+def _shared_interests(
+    index: GraphIndex, terms: AccountWords, maps: list[InterestMap]
+) -> list[SharedInterest]:
     """Everyone's groups, gathered by the accounts and the terms that they have in common."""
     groups = [group for found in maps for group in found.groups]
     owners = np.repeat(np.arange(len(maps)), [len(found.groups) for found in maps])

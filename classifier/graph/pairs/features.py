@@ -6,20 +6,25 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import lapack
 
-from classifier.graph.pair_kernels import ALIKE_FOLLOWS, COMMON, FACTS, IN_RUN, RESOURCE, describe
-from classifier.graph.sparse import FOLLOWS, Floats, Graph, Nodes, as_nodes, leading
+from classifier.graph.core.sparse import FOLLOWS, Floats, Graph, Nodes, as_nodes, leading
+from classifier.graph.pairs.kernels import ALIKE_FOLLOWS, COMMON, FACTS, IN_RUN, RESOURCE, adjacency, describe
 
-# A person's neighbourhood is a few hundred accounts, so that inverting its matrix takes a millisecond.
+# A person's neighbourhood is a few hundred accounts, because its matrix is inverted.
 _LOCAL_FOLLOWS = 120
 _LOCAL_LOOKALIKES = 60
-_RIDGE = 8.0
-_LOCAL_WIDTH = 16
+_RIDGE = 8.0  # keeps the regression steady where an account has few followers among them
+_LOCAL_WIDTH = 16  # the features of `_local_features`, in both directions
 
 
 @dataclass(frozen=True)
 class Shortlists:
     accounts: Nodes  # people x places; -1 where a list is short
     features: Floats  # people x places x features
+
+
+def follows_among(graph: Graph, nodes: Nodes) -> Floats:
+    """Who follows whom among a few distinct nodes, as a dense matrix."""
+    return adjacency(graph.bounds, graph.neighbours, as_nodes(nodes), np.zeros(len(graph), np.int32))
 
 
 def pair_features(graph: Graph, people: Nodes, others: Nodes) -> Floats:
@@ -61,7 +66,7 @@ def shortlists(
             follows[:: len(follows) // _LOCAL_FOLLOWS + 1], witnesses[leading(alike, _LOCAL_LOOKALIKES)]
         )
         nodes = np.concatenate([[person], listed, np.setdiff1d(context, listed)])
-        matrix = graph.among(nodes, slots)
+        matrix = adjacency(*arrays, as_nodes(nodes), slots)
         matrix[0, nodes == gone] = 0
         if both:
             matrix[nodes == gone, 0] = 0
@@ -101,11 +106,12 @@ def _local_features(follows: Floats, count: int) -> Floats:
     """How well the dense neighbourhood predicts an edge between node 0 and each of the next `count`.
 
     Sums over witnesses count a clique of ten alike friends ten times. Regressing each account's followers on
-    all the others' (one matrix inverse does them all) counts the same evidence once.
+    all the others' (one matrix inverse does them all) counts the same evidence once. With P the inverse of
+    XᵀX + ridge · I, the weight of account i in the regression for account j is -P[i, j] / P[j, j].
     """
     listed = slice(1, count + 1)
     diagonal = np.diag_indices(len(follows))
-    columns = []
+    columns: list[Floats] = []
     for links in (follows, follows.T):
         degrees = links.sum(axis=1)
         rows = links.copy()
@@ -122,14 +128,19 @@ def _local_features(follows: Floats, count: int) -> Floats:
         scale = lower[diagonal]
         inverse = lower + lower.T
         inverse[diagonal] = scale
-        columns += [
-            np.arcsinh(-10 * (rows[0] @ inverse[:, listed]) / scale[listed]),
-            np.arcsinh(-10 * (rows[listed] @ inverse[0]) / scale[0]),
-            -inverse[0, listed] / np.sqrt(scale[listed] * scale[0]),
-            np.log(scale[listed]),
-            np.log1p(degrees[listed]),
-            np.sqrt((cosines * own).max(axis=1)),
-            cosines @ own / (cosines.sum(axis=1) + 1e-6),
-            squares @ own / (squares.sum(axis=1) + 1e-9),
-        ]
+        features = {
+            "account predicted from the person's row": np.arcsinh(
+                -10 * (rows[0] @ inverse[:, listed]) / scale[listed]
+            ),
+            "person predicted from the account's row": np.arcsinh(
+                -10 * (rows[listed] @ inverse[0]) / scale[0]
+            ),
+            "partial correlation": -inverse[0, listed] / np.sqrt(scale[listed] * scale[0]),
+            "precision": np.log(scale[listed]),
+            "local degree": np.log1p(degrees[listed]),
+            "most alike neighbour": np.sqrt((cosines * own).max(axis=1)),
+            "neighbours' share of likeness": cosines @ own / (cosines.sum(axis=1) + 1e-6),
+            "neighbours' share of strong likeness": squares @ own / (squares.sum(axis=1) + 1e-9),
+        }
+        columns += features.values()
     return np.stack(columns, axis=1)

@@ -8,12 +8,12 @@ from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 from classifier.errors import ClassifierError
-from classifier.graph import shared_tags
-from classifier.graph.batches import in_batches
-from classifier.graph.learner import Network, fit_classifier
-from classifier.graph.pairs import pair_features
-from classifier.graph.sparse import Floats, Graph, Nodes
-from classifier.graph.tie_pairs import Pairs, TieData
+from classifier.graph.core.batches import in_batches
+from classifier.graph.core.sparse import Floats, Graph, Nodes
+from classifier.graph.pairs.features import pair_features
+from classifier.graph.pairs.network import Network, fit_classifier
+from classifier.graph.ties import shared_tags
+from classifier.graph.ties.examples import Pairs, TieData
 from classifier.store.derived import Arrays
 
 FEWEST_PAIRS = 40
@@ -55,17 +55,15 @@ class TieModel:
         graph, tags = self.data.graph, self.data.tags
         common = shared_tags.shared(tags, a, b)
         sizes = shared_tags.size_features(common)
-        either_way = [np.log(sizes + 1e-3), sizes[:, :1] > 0]
+        either_way = [*(np.log(values + 1e-3) for values in sizes.values()), sizes["hashtags in common"] > 0]
         if not self.hashtags_only:
             edges = shared_tags.edges_among_others(
                 graph, self.data.side, tags, a, b, shared_tags.smallest(common)
             )
-            either_way.append(
-                np.column_stack([np.log1p(edges), np.log((edges + 0.1) / (sizes[:, 1] ** 2 + 1))])
-            )
+            either_way += [np.log1p(edges), np.log((edges + 0.1) / (sizes["smallest size"] ** 2 + 1))]
 
         def one_way(first: Nodes, second: Nodes, rows: slice) -> Floats:
-            parts = [part[rows] for part in either_way]
+            parts = [np.column_stack([values[rows] for values in either_way])]
             if self.tastes:
                 parts.append(shared_tags.taste_features(tags, self.tastes, first, second, common[rows]))
             if not self.hashtags_only:

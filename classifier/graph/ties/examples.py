@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.graph import shared_tags
-from classifier.graph.index import Hashtags
-from classifier.graph.sparse import FOLLOWERS, Floats, Graph, Nodes, Side
+from classifier.graph.core.index import Hashtags
+from classifier.graph.core.sparse import FOLLOWERS, Floats, Graph, Nodes, Side
+from classifier.graph.ties import shared_tags
 
-_EACH = 15_000
-_TRIES = 200_000
+_EACH = 15_000  # tied and untied, so that training costs the same on any large pool
+_TRIES = 200_000  # many drawn pairs are repeats or share no hashtag
 
 
 @dataclass(frozen=True)

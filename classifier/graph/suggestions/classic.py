@@ -1,15 +1,28 @@
-"""Textbook ways to score accounts for one person. Each gives the accounts it reaches, and their scores."""
+"""Textbook ways to score accounts for one person. Each gives the accounts it reaches, and their scores.
+
+N(x) is the set of x's neighbours in either direction, p the person and a the account.
+"""
 
 import numpy as np
 
-from classifier.graph import walk_kernels
-from classifier.graph.sparse import EITHER, FOLLOWS, Floats, Graph, Nodes, Side, as_nodes, compact, leading
+from classifier.graph.core.sparse import (
+    EITHER,
+    FOLLOWS,
+    Floats,
+    Graph,
+    Nodes,
+    Side,
+    as_nodes,
+    compact,
+    leading,
+)
+from classifier.graph.suggestions import kernels
 
 Scored = tuple[Nodes, Floats]
 
-_RESTART = 0.15
-_HUBS = 100
-_ROUNDS = 20
+_RESTART = 0.15  # PageRank's customary damping of 0.85
+_HUBS = 100  # bounds the work for one person
+_ROUNDS = 20  # by then 0.85 ** 20, or 4%, of the starting error is left
 
 
 class Walker:
@@ -21,7 +34,7 @@ class Walker:
 
     def step(self, nodes: Nodes, values: Floats, side: Side, shared_out: bool = False) -> Scored:
         graph, values = self.graph, np.asarray(values, np.float64)
-        return walk_kernels.step(
+        return kernels.step(
             graph.bounds,
             graph.neighbours,
             graph.weights,
@@ -33,6 +46,7 @@ class Walker:
         )
 
     def jaccard(self, person: int) -> Scored:
+        """|N(p) ∩ N(a)| / |N(p) ∪ N(a)|"""
         near = self.graph.of(person, EITHER)
         reached, common = self.step(near, np.ones(len(near)), EITHER)
         return self._onward(
@@ -40,11 +54,13 @@ class Walker:
         )
 
     def adamic_adar(self, person: int) -> Scored:
+        """The sum of 1 / log |N(z)| over the common neighbours z."""
         near = self.graph.of(person, EITHER)
         degrees = np.maximum(self.graph.degrees(EITHER, near), 2)
         return self._onward(person, *self.step(near, 1 / np.log(degrees), EITHER))
 
     def resource_allocation(self, person: int) -> Scored:
+        """The sum of 1 / |N(z)| over the common neighbours z."""
         near = self.graph.of(person, EITHER)
         return self._onward(person, *self.step(near, 1 / self.graph.degrees(EITHER, near), EITHER))
 
@@ -56,7 +72,10 @@ class Walker:
         return self.step(reached[alike], scores[alike], FOLLOWS)
 
     def pagerank(self, person: int, tolerance: float = 3e-6) -> Scored:
-        """Personalised PageRank. A walk is dropped where it carries less than `tolerance` an edge."""
+        """The share of its time that a walk spends at each account, if any step may restart it.
+
+        A walk is dropped where it carries less than `tolerance` an edge.
+        """
         side = EITHER if self.graph.mostly_bipartite else FOLLOWS
         nodes: Nodes = np.array([person])
         mass: Floats = np.ones(1)
@@ -76,7 +95,11 @@ class Walker:
         return self._authorities(person, random_walk=True)
 
     def _authorities(self, person: int, random_walk: bool) -> Scored:
-        """Hubs are the accounts nearest the person by PageRank; authorities are the accounts they follow."""
+        """Hubs are the accounts nearest the person by PageRank; authorities are the accounts they follow.
+
+        With L the links, authorities = Lᵀ hubs and hubs = L authorities, in turn, restarting at the person.
+        SALSA, the `random_walk`, first divides each score by its owner's number of links.
+        """
         reached, nearness = self.pagerank(person)
         hubs = reached[leading(nearness * (self.graph.degrees(FOLLOWS, reached) > 0), _HUBS)]
         links, authorities = compact(self.graph.rows(hubs, FOLLOWS))

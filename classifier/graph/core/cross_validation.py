@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.graph.sparse import Floats, Nodes
+from classifier.graph.core.sparse import Floats, Nodes
 
 Truth = NDArray[np.bool_]
 FOLDS = 10
 
 
 @dataclass(frozen=True)
-class Quality:
+class CrossValidated:
     features: str
     accuracy: float
     auc: float
@@ -30,10 +30,10 @@ def out_of_fold(truth: Truth, predict: Callable[[Nodes, Nodes], Floats]) -> Floa
     return probabilities
 
 
-def quality(name: str, truth: Truth, probabilities: Floats) -> Quality:
+def quality(name: str, truth: Truth, probabilities: Floats) -> CrossValidated:
     from sklearn.metrics import roc_auc_score
 
-    return Quality(
+    return CrossValidated(
         name, float(np.mean((probabilities > 0.5) == truth)), float(roc_auc_score(truth, probabilities))
     )
 
@@ -48,7 +48,7 @@ def logistic(known: Floats, truth: Truth, asked: Floats, scale: float = 1.0) -> 
     return model.predict_proba(scale * scaler.transform(asked))[:, 1]
 
 
-def logistic_quality(name: str, features: Floats, truth: Truth) -> Quality:
+def logistic_quality(name: str, features: Floats, truth: Truth) -> CrossValidated:
     probabilities = out_of_fold(
         truth, lambda known, asked: logistic(features[known], truth[known], features[asked])
     )

@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from classifier.graph import communities
-from classifier.graph.index import GraphIndex
-from classifier.graph.sparse import FOLLOWERS, FOLLOWS, Floats, Nodes, leading
-from classifier.graph.terms import Terms
+from classifier.graph.core.index import GraphIndex
+from classifier.graph.core.sparse import FOLLOWERS, FOLLOWS, Floats, Nodes, leading
+from classifier.graph.interests import communities
+from classifier.graph.interests.account_words import AccountWords
+from classifier.graph.pairs.features import follows_among
 
-MOST_ACCOUNTS = 2000
+MOST_ACCOUNTS = 2000  # a map's matrices are dense
 NO_EDGES = "There are no edges among the accounts they follow."
+NO_GROUP = "The accounts they follow form no clear group."
 _CENTRAL = 3
 _TERMS = 6
 _NAME_TERMS = 3
@@ -18,7 +20,7 @@ _LINES_DRAWN = 3  # from each account
 
 
 @dataclass(frozen=True)
-class Group:
+class InterestGroup:
     name: str
     members: list[str]  # ids, the most central first
     terms: list[str]
@@ -31,17 +33,19 @@ class InterestMap:
     id: str
     name: str
     follows: int
-    groups: list[Group]
+    groups: list[InterestGroup]
     left_out: int
     note: str | None = None  # why there are no groups, or what was not looked at
     _lines: Nodes | None = field(default=None, repr=False, compare=False)  # the strongest pairs of nodes
 
 
-def named_group(index: GraphIndex, terms: Terms, nodes: Nodes, weights: Floats | None = None) -> Group:
+def named_group(
+    index: GraphIndex, terms: AccountWords, nodes: Nodes, weights: Floats | None = None
+) -> InterestGroup:
     found = terms.distinctive(nodes, _TERMS, weights)
     central = index.names(nodes[:_CENTRAL]).to_list()
     name = ", ".join(found[:_NAME_TERMS]) or f"around {', '.join(central)}"
-    return Group(name, index.ids(nodes).to_list(), found, central, nodes)
+    return InterestGroup(name, index.ids(nodes).to_list(), found, central, nodes)
 
 
 def mapped_accounts(index: GraphIndex, person: int) -> Nodes:
@@ -50,7 +54,9 @@ def mapped_accounts(index: GraphIndex, person: int) -> Nodes:
     return np.sort(follows[leading(index.follows.degrees(FOLLOWERS, follows), MOST_ACCOUNTS)])
 
 
-def interest_map(index: GraphIndex, terms: Terms, person: int, method: str, overlap: bool) -> InterestMap:
+def interest_map(
+    index: GraphIndex, terms: AccountWords, person: int, method: str, overlap: bool
+) -> InterestMap:
     graph, members = index.follows, mapped_accounts(index, person)
     id_, name = index.ids(np.array([person]))[0], index.names(np.array([person]))[0]
     count = len(graph.of(person, FOLLOWS))
@@ -58,7 +64,7 @@ def interest_map(index: GraphIndex, terms: Terms, person: int, method: str, over
         note = f"The pool knows {count} of their follows, and a group takes {communities.SMALLEST_GROUP}."
         return InterestMap(id_, name, count, [], count, note)
 
-    links = graph.among(members)
+    links = follows_among(graph, members)
     if method == "affinity":
         weights = communities.affinity(graph, person, members, links, terms.weighted(members))
     else:
@@ -72,11 +78,11 @@ def interest_map(index: GraphIndex, terms: Terms, person: int, method: str, over
     )
 
 
-def _note(count: int, links: Floats, weights: Floats, groups: list[Group]) -> str | None:
+def _note(count: int, links: Floats, weights: Floats, groups: list[InterestGroup]) -> str | None:
     if not weights.any():
         return NO_EDGES
     if not groups:
-        return "The accounts they follow form no clear group."
+        return NO_GROUP
     if count > MOST_ACCOUNTS:
         return f"Only the {MOST_ACCOUNTS:,} most followed of their {count:,} follows were mapped."
     return None if links.any() else f"{NO_EDGES} The groups rest on shared followers and words."

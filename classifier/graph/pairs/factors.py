@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from classifier.graph.sparse import FOLLOWERS, FOLLOWS, Floats, Graph, Nodes, leading
+from classifier.graph.core.sparse import FOLLOWERS, FOLLOWS, Floats, Graph, Nodes, leading
 from classifier.store.derived import Arrays
 
 _RANK = 128
@@ -11,6 +11,7 @@ _MOST = 100_000  # people to learn from, and accounts to describe
 
 
 def fit(graph: Graph) -> Arrays:
+    """V √S of the SVD of the follow matrix, each cell divided by (follows × followers) ** 0.25."""
     from sklearn.utils.extmath import randomized_svd
 
     accounts = np.sort(leading(graph.degrees(FOLLOWERS), _MOST))

@@ -49,7 +49,7 @@ class Graph:
         times: NDArray[np.int64] | None = None,
     ) -> "Graph":
         """Repeated edges count once and loops are dropped."""
-        from classifier.graph.sparse_kernels import arrange
+        from classifier.graph.core.kernels import arrange
 
         follows = csr_matrix((sources != targets, (sources, targets)), shape=(size, size))
         follows.eliminate_zeros()
@@ -114,20 +114,13 @@ class Graph:
         ones = np.ones(len(positions), np.float32)
         return csr_matrix((ones, self.neighbours[positions], offsets), shape=(len(offsets) - 1, len(self)))
 
-    def among(self, nodes: Nodes, slots: NDArray[np.int32] | None = None) -> Floats:
-        """Who follows whom among a few distinct nodes, densely. `slots` is a zero for each node, to reuse."""
-        from classifier.graph.pair_kernels import adjacency
-
-        slots = np.zeros(len(self), np.int32) if slots is None else slots
-        return adjacency(self.bounds, self.neighbours, as_nodes(nodes), slots)
-
     def draw(self, nodes: Nodes, side: Side, random: np.random.Generator) -> NDArray[np.int32]:
         """One neighbour of each node at random. Every node must have one."""
         return self.neighbours[random.integers(*self.span(nodes, side))]
 
     def positions(self, nodes: Nodes, others: Nodes) -> NDArray[np.int64]:
         """Where each of `others` stands in its node's row, or -1."""
-        from classifier.graph.sparse_kernels import locate
+        from classifier.graph.core.kernels import locate
 
         return locate(self.bounds, self.neighbours, as_nodes(nodes), as_nodes(others))
 

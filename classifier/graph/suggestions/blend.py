@@ -6,14 +6,14 @@ from scipy.special import softmax
 from threadpoolctl import threadpool_limits
 
 from classifier import progress
-from classifier.graph.batches import in_batches
-from classifier.graph.learner import Network, fit_ranker
-from classifier.graph.pairs import shortlists
-from classifier.graph.sparse import FOLLOWS, Floats, Graph, Nodes
+from classifier.graph.core.batches import in_batches
+from classifier.graph.core.sparse import FOLLOWS, Floats, Graph, Nodes
+from classifier.graph.pairs.features import shortlists
+from classifier.graph.pairs.network import Network, fit_ranker
 
-_LIKELY = 110
-_POPULAR = 15
-_MOST_EXAMPLES = 12_000
+_LIKELY = 110  # candidates from the person's surroundings; their cost grows with the cube of this
+_POPULAR = 15  # candidates for everyone, which a walk may not reach
+_MOST_EXAMPLES = 12_000  # so that training costs the same on any large graph
 _FEWEST_EXAMPLES = 100
 _RIVALS = 40  # of a shortlist, kept to train on
 _FOLLOW_BACKS_LEFT = 0.9  # not all, so that even a mostly mutual graph teaches how to find strangers
@@ -22,7 +22,7 @@ _FOLLOW_BACKS_LEFT = 0.9  # not all, so that even a mostly mutual graph teaches 
 def train(graph: Graph, strangers: bool) -> Network | None:
     """None if the graph has too few follows to learn from."""
     people, hidden = _examples(graph)
-    popular = _popular(graph)
+    popular = graph.most_followed[:_POPULAR]
     # Among friends a follow back left in would give every answer away, and never be there in use.
     left_in = 0 if strangers else _FOLLOW_BACKS_LEFT * graph.directedness
     both_ways = np.random.default_rng(1).random(len(people)) >= left_in
@@ -55,10 +55,6 @@ def _examples(graph: Graph) -> tuple[Nodes, Nodes]:
     return people, graph.draw(people, FOLLOWS, random)
 
 
-def _popular(graph: Graph) -> Nodes:
-    return graph.most_followed[:_POPULAR]
-
-
 def rank(
     graph: Graph, network: Network, people: Nodes, count: int, strangers: bool
 ) -> list[tuple[Nodes, Floats]]:
@@ -67,7 +63,7 @@ def rank(
         graph,
         people,
         max(_LIKELY, count),
-        _popular(graph),
+        graph.most_followed[:_POPULAR],
         strangers,
         np.full(len(people), -1),
         np.ones(len(people), bool),

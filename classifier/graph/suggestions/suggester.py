@@ -1,18 +1,18 @@
-"""Whom each person might follow, by any method, and how well each method does on this graph."""
+"""Whom each person might follow, by any method."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from classifier import progress
-from classifier.graph import blend, factors, walk_kernels
-from classifier.graph.batches import in_batches
-from classifier.graph.classic import Scored, Walker
-from classifier.graph.index import GraphIndex, Hashtags
-from classifier.graph.learner import Network
-from classifier.graph.sparse import EITHER, FOLLOWERS, FOLLOWS, Graph, Nodes, as_nodes, leading
+from classifier.graph.core.batches import in_batches
+from classifier.graph.core.index import GraphIndex, Hashtags
+from classifier.graph.core.sparse import EITHER, FOLLOWERS, FOLLOWS, Graph, Nodes, as_nodes, leading
+from classifier.graph.pairs import factors
+from classifier.graph.pairs.network import Network
+from classifier.graph.suggestions import blend
+from classifier.graph.suggestions.classic import Scored, Walker
 from classifier.store.derived import Arrays
 
 METHODS = (
@@ -26,9 +26,8 @@ METHODS = (
     "cosine",
     "popular",
 )
-_BATCH = 50
-_VOTERS = 100
-_USUAL_FOLLOWS = 10
+_BATCH = 50  # people a task, few enough to keep every thread busy
+_VOTERS = 100  # for someone with no follows; bounds the work
 
 
 class Suggester:
@@ -116,73 +115,3 @@ def _for_newcomer(graph: Graph, tags: Hashtags | None, person: int) -> Scored:
         users, likeness = Walker(tags.graph).step(own, np.ones(len(own)), FOLLOWERS, shared_out=True)
         voters = np.union1d(voters, users[leading(likeness, _VOTERS)])
     return Walker(graph).step(voters, np.ones(len(voters)) / max(1, len(voters)), FOLLOWS)
-
-
-def reasons(graph: Graph, rows: pl.DataFrame, names: Callable[[Nodes], pl.Series]) -> pl.Series:
-    """The plainest fact that connects each `person` to each `account`."""
-    people, accounts = as_nodes(rows["person"].to_numpy()), as_nodes(rows["account"].to_numpy())
-    friends, friend, companion, fans = walk_kernels.connections(
-        graph.bounds, graph.neighbours, people, accounts
-    ).T
-    facts = pl.DataFrame(
-        {
-            "friends": friends,
-            "via": names(np.maximum(np.maximum(friend, companion), 0)),
-            "goes_with": companion >= 0,
-            "fans": fans,
-            "by_hashtags": (graph.degrees(FOLLOWS, people) == 0) & (rows["score"].to_numpy() > 0),
-            "follows_them": graph.linked(people, accounts, FOLLOWERS),
-            "followers": graph.degrees(FOLLOWERS, accounts),
-        }
-    )
-    reason = (
-        pl.when(pl.col("friends") > 1)
-        .then(pl.format("followed by {} and {} more that they follow", "via", pl.col("friends") - 1))
-        .when(pl.col("friends") == 1)
-        .then(pl.format("followed by {}, whom they follow", "via"))
-        .when("goes_with")
-        .then(pl.format("people who follow {} also follow this account", "via"))
-        .when(pl.col("fans") > 0)
-        .then(pl.format("linked to {} of their followers", "fans"))
-        .when("by_hashtags")
-        .then(pl.lit("followed by people who use the same hashtags"))
-        .otherwise(pl.format("followed by {} in the pool", "followers"))
-    )
-    of_follower = (
-        pl.when(pl.col("friends") > 0)
-        .then("follows them, and is " + reason)
-        .otherwise(pl.lit("follows them"))
-    )
-    return facts.select(reason=pl.when("follows_them").then(of_follower).otherwise(reason)).to_series()
-
-
-@dataclass(frozen=True)
-class MethodQuality:
-    method: str
-    recall: float  # the share of hidden follows that were suggested
-    low: float
-    high: float
-    reciprocal_rank: float
-
-
-def hide_follows(graph: Graph, count: int, seed: int = 0) -> tuple[Nodes, Nodes]:
-    """One follow each of up to `count` people with ten or more, or with two or more if those are rare."""
-    random = np.random.default_rng(seed)
-    degrees = graph.degrees(FOLLOWS)
-    eligible = np.flatnonzero(degrees >= (_USUAL_FOLLOWS if (degrees >= _USUAL_FOLLOWS).sum() >= 50 else 2))
-    people = random.permutation(eligible)[:count]
-    return people, graph.draw(people, FOLLOWS, random)
-
-
-def measure(
-    graph: Graph, people: Nodes, hidden: Nodes, method: str, count: int, strangers: bool
-) -> MethodQuality:
-    """Train and run a method on a graph that lacks the `hidden` follows. The interval is Wilson's, at 95%."""
-    from scipy.stats import binomtest
-
-    suggester = Suggester(graph, method, strangers)
-    wanted = pl.DataFrame({"person": as_nodes(people), "account": as_nodes(hidden)})
-    ranks = suggester.suggest(people, count).join(wanted, on=wanted.columns)["rank"].to_numpy()
-    low, high = binomtest(len(ranks), len(people)).proportion_ci(method="wilson")
-    recall, reciprocal = len(ranks) / len(people), float((1 / ranks).sum() / len(people))
-    return MethodQuality(suggester.method, recall, float(low), float(high), reciprocal)

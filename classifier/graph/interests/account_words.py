@@ -5,18 +5,18 @@ import polars as pl
 from scipy.sparse import csr_matrix
 
 from classifier.data import tokens
-from classifier.graph.index import GraphIndex
-from classifier.graph.sparse import Floats, Nodes, leading
+from classifier.graph.core.index import GraphIndex
+from classifier.graph.core.sparse import Floats, Nodes, leading
 from classifier.store.derived import Arrays
 
-_BACKGROUND = 20_000
-_POSTS = 200
-_LEAST_LIFT = 2.0
-_RARE = 0.02
-_PIECE = 20_000
+_BACKGROUND = 20_000  # profiles that show how usual each term is
+_POSTS = 200  # read of each profile
+_LEAST_LIFT = 2.0  # a name must be at least this much more common in its group than in the pool
+_RARE = 0.02  # a term that a smaller share of the pool uses counts as no rarer
+_PIECE = 20_000  # profiles in memory at once
 
 
-class Terms:
+class AccountWords:
     def __init__(self, index: GraphIndex, accounts: Nodes) -> None:
         self._accounts = np.unique(accounts)
         background = index.kept("terms", lambda: _background(index))

@@ -7,13 +7,13 @@ import numpy as np
 from scipy.sparse import csr_matrix, triu
 
 from classifier.errors import ClassifierError, import_extra
-from classifier.graph.sparse import FOLLOWERS, Floats, Graph, Nodes, compact
+from classifier.graph.core.sparse import FOLLOWERS, MUTUAL, ONLY_FOLLOWERS, Floats, Graph, Nodes, compact
 
 METHODS = ("affinity", "louvain", "leiden", "walktrap", "girvan-newman")
 SMALLEST_GROUP = 3
 
-_FOLLOWERS_READ = 1000
-_NEAREST = 30
+_FOLLOWERS_READ = 1000  # so that a celebrity costs no more than anyone else
+_NEAREST = 30  # links kept of each member, or many faint ones would outweigh the few strong
 _LOOSE = 0.5  # of the attachment of a typical core member
 _FAINT = 0.1  # of the cohesion of the tightest group
 _GIRVAN_NEWMAN_WORK = 2e9  # edges squared times accounts: some seconds
@@ -46,7 +46,7 @@ def _followers(graph: Graph, person: int, members: Nodes) -> tuple[csr_matrix, F
     degrees = graph.degrees(FOLLOWERS, members)
     rows = []
     for member, degree in zip(members, degrees, strict=True):
-        runs = [graph.of(member, side) for side in ((1, 2), (2, 3))]
+        runs = [graph.of(member, side) for side in (MUTUAL, ONLY_FOLLOWERS)]
         if degree > _FOLLOWERS_READ:
             last = np.partition(np.concatenate([run[: _FOLLOWERS_READ + 1] for run in runs]), _FOLLOWERS_READ)
             runs = [run[: np.searchsorted(run, last[_FOLLOWERS_READ])] for run in runs]

@@ -1,0 +1,1 @@
+"""The graph type, and reading graphs out of the pool."""

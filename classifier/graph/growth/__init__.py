@@ -1,0 +1,1 @@
+"""Which hashtags will double their adopters."""

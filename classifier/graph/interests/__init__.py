@@ -1,0 +1,1 @@
+"""What people care about, from the groups among their follows."""

@@ -1,0 +1,1 @@
+"""Describing and scoring pairs of accounts, for suggestions and ties."""

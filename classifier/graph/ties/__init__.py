@@ -1,0 +1,1 @@
+"""Whether two people are connected."""
