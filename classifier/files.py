@@ -3,7 +3,7 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -46,8 +46,12 @@ def replacing_file(path: PathLike) -> Iterator[Path]:
 
 
 @contextmanager
-def replacing_folder(path: Path) -> Iterator[Path]:
-    """Yield a scratch folder that takes the place of `path`. Open the result through `settled`."""
+def replacing_folder(path: Path, keep: Iterable[Path] = ()) -> Iterator[Path]:
+    """Yield a scratch folder that takes the place of `path`. Open the result through `settled`.
+
+    The files and folders in `keep` are copied into it.
+    """
+    path = path.resolve()
     scratch, previous = _beside(path), _previous(path)
     scratch.mkdir(parents=True)
     try:
@@ -55,6 +59,11 @@ def replacing_folder(path: Path) -> Iterator[Path]:
         for file in scratch.rglob("*"):
             if file.is_file():
                 flush_to_disk(file)
+        for kept in keep:
+            if kept.is_dir() and not kept.is_symlink():
+                shutil.copytree(kept, scratch / kept.name, symlinks=True)
+            else:
+                shutil.copy2(kept, scratch / kept.name, follow_symlinks=False)
         if path.exists():
             shutil.rmtree(previous, ignore_errors=True)
             path.rename(previous)

@@ -1,5 +1,6 @@
 """How long work reports on itself. Silent unless an interface listens."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
@@ -10,6 +11,9 @@ Advance = Callable[[float], None]
 class Listener:
     def note(self, message: str) -> None:
         pass
+
+    def warn(self, message: str) -> None:
+        warnings.warn(message, stacklevel=4)
 
     def task(self, description: str, total: float | None) -> AbstractContextManager[Advance]:
         return nullcontext(lambda amount: None)
@@ -30,6 +34,11 @@ def listening(listener: Listener) -> Iterator[None]:
 
 def note(message: str) -> None:
     _listener.get().note(message)
+
+
+def warn(message: str) -> None:
+    """For what casts doubt on a result. In Python it is a warning, where a note would be silent."""
+    _listener.get().warn(message)
 
 
 def task(description: str, total: float | None = None) -> AbstractContextManager[Advance]:

@@ -20,7 +20,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 import classifier
-from classifier.stats.metrics import auc, measure
+from classifier.stats.measures import auc
+from classifier.stats.metrics import HeldOut, measure
 
 PUBLIC = ("crowdflower", "deezer", "github")
 Method = Callable[[slice], tuple[float, dict[str, float]]]
@@ -62,7 +63,11 @@ class Bench:
             for name in self.classes
         ]
         probabilities = scores.select(columns).to_numpy()
-        quality = measure(probabilities, self.truth)
+        quality = measure(
+            HeldOut(
+                self.classes.tolist(), probabilities, self.truth, self.truth >= 0, np.arange(len(self.truth))
+            )
+        )
         return self.figure(probabilities), {
             "accuracy": quality.accuracy.value,
             "calibration error": quality.calibration_error.value,

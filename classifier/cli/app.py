@@ -5,7 +5,12 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Callable
+from functools import wraps
 from importlib import import_module
+from itertools import chain
+from pathlib import Path
+from typing import Any
 
 import typer
 
@@ -20,6 +25,7 @@ _VERBS = (
     *("train", "evaluate", "score", "explain", "estimate"),
     *("interests", "suggest", "ties", "growth"),
 )
+_OUTPUTS = ("output", "html", "rejects")  # a verb's other paths are its inputs
 
 
 def build() -> typer.Typer:
@@ -34,10 +40,33 @@ def build() -> typer.Typer:
     for verb in _VERBS:
         command = import_module(f"classifier.cli.{verb}").command
         if isinstance(command, typer.Typer):
-            app.add_typer(command, name=verb)
+            group = typer.Typer(help=command.info.help, no_args_is_help=True)
+            for each in command.registered_commands:
+                assert each.callback is not None
+                group.command(each.name)(_guarded(each.callback))
+            app.add_typer(group, name=verb)
         else:
-            app.command(verb)(command)
+            app.command(verb)(_guarded(command))
     return app
+
+
+def _guarded(command: Callable[..., None]) -> Callable[..., None]:
+    """Only here are all of a command's files known: its Python function never hears of --html."""
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        if outputs := [given[name] for name in _OUTPUTS if given.get(name)]:
+            from classifier.ops.outputs import guard_outputs
+            from classifier.store.workspace import Workspace
+
+            others = [value for name, value in given.items() if name not in _OUTPUTS]
+            each = chain.from_iterable(value if isinstance(value, list) else [value] for value in others)
+            guard_outputs(
+                Workspace(given["workspace"]), outputs, (one for one in each if isinstance(one, Path))
+            )
+        command(**given)
+
+    return run
 
 
 def main() -> None:

@@ -26,5 +26,5 @@ def command(
 
     result = evaluate(label=label, test=test, by=by, ablation=ablation, workspace=workspace)
     show(result, describe, as_json, html)
-    keep_labeling = result.learning_curve and result.learning_curve.more_labels_help
+    keep_labeling = result.learning_curve and result.learning_curve.more_labels_help is not False
     suggest_next(workspace, "label" if keep_labeling else "estimate", "--label", result.label)

@@ -76,6 +76,9 @@ class TerminalListener(Listener):
 
             self._bars.console.print(plain(message), soft_wrap=True)
 
+    def warn(self, message: str) -> None:
+        self.note(f"Warning: {message}")
+
     @contextmanager
     def task(self, description: str, total: float | None) -> Iterator[Advance]:
         if not sys.stderr.isatty():

@@ -17,6 +17,12 @@ def command(
     min_confidence: Annotated[
         float, typer.Option(min=0, max=1, metavar="P", help="Leave the prediction empty below this.")
     ] = 0.0,
+    out_of_fold: Annotated[
+        bool,
+        typer.Option(
+            "--out-of-fold", help="Score each labeled profile by a model that did not see its label."
+        ),
+    ] = False,
     dask: options.DaskOption = None,
     mapping: reading.MapOption = None,
     edges: reading.EdgesOption = None,
@@ -41,17 +47,17 @@ def command(
         model=model,
         output=output or "-",
         min_confidence=min_confidence,
+        out_of_fold=out_of_fold,
         options=reading.read_options(
             mapping, edges, reverse_edges, skip_bad_rows, rejects, date_order, encoding
         ),
         dask=dask,
         workspace=workspace,
     )
+    summary = describe(result)
+    say("\n".join([summary.title, *map(str, summary.parts)]))
     if as_json:
         show(result, describe, as_json)
-    else:
-        summary = describe(result)
-        say("\n".join([summary.title, *map(str, summary.parts)]))
     if model is None:
         suggest_next(workspace, "estimate", "--label", result.label)
     else:

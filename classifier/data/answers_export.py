@@ -20,7 +20,7 @@ KEY_COLUMN, KEY_PREFIX = "profile_key", "id_"
 
 _FORMAT = 1
 _OF_AN_ANSWER = ("annotator", "outcome", "draw", "source", "given", "field_value")
-_OWN_COLUMNS = ("id", *_OF_AN_ANSWER, KEY_COLUMN, "label_name", "setup")
+OWN_COLUMNS = ("id", *_OF_AN_ANSWER, KEY_COLUMN, "label_name", "setup")
 _VALUES = {"draw": DRAWS, "source": ("session", "file", "field")}
 _CELL_LETTERS = 30_000  # an Excel cell holds 32,767
 _PART = re.compile(r"part (\d+) of (\d+): (.*);", re.DOTALL)
@@ -145,7 +145,7 @@ def _own_columns(table: pl.DataFrame, labels: list[str]) -> dict[str, str]:
     columns = {header_key(column): column for column in table.columns if name_key(column) not in keys}
     return {
         own: columns[key]
-        for own in _OWN_COLUMNS
+        for own in OWN_COLUMNS
         for key in (header_key(own), header_key(own) + "_")
         if key in columns
     }

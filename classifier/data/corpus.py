@@ -81,12 +81,21 @@ def corpus_of(profiles: pl.DataFrame, view: str) -> Corpus:
     if view == "follows":
         tokens, text = profiles["follows"], None
     else:
-        frame = profiles.select(text=view_text(view)).select(normalised(pl.col("text")).alias("text"))
-        split = split_name if view == "name" else split_words
-        tokens, text = frame.select(split(pl.col("text"))).to_series(), frame["text"]
+        tokens, text = _split(profiles, view)
     packed = _pack(tokens.list.join("\0"))
     lengths = tokens.list.len().fill_null(0).cast(pl.Int64).to_numpy()
     return Corpus(packed, packed if text is None else _pack(text), lengths)
+
+
+def view_tokens(profiles: pl.DataFrame, view: str) -> pl.Series:
+    """A list of words or follows for each profile."""
+    return profiles["follows"] if view == "follows" else _split(profiles, view)[0]
+
+
+def _split(profiles: pl.DataFrame, view: str) -> tuple[pl.Series, pl.Series]:
+    frame = profiles.select(text=view_text(view)).select(normalised(pl.col("text")).alias("text"))
+    split = split_name if view == "name" else split_words
+    return frame.select(split(pl.col("text"))).to_series(), frame["text"]
 
 
 def _pack(strings: pl.Series) -> Packed:

@@ -1,8 +1,10 @@
 """One settled class for each labeled profile."""
 
+import hashlib
 from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 DRAWS = ("imported", "active", "audit", "field")
@@ -29,6 +31,18 @@ class Labels:
             draws=self.draws[rows],
             weights=self.weights[rows],
         )
+
+    @property
+    def id_column(self) -> pl.Series:
+        return pl.Series("id", self.ids.tolist(), pl.String)
+
+    @property
+    def digest(self) -> str:
+        """Changes with any profile's class. It cannot be turned back into the labels."""
+        classes = pl.Series("class", self.classes, pl.String).gather(self.targets)
+        return hashlib.sha256(
+            pl.DataFrame([self.id_column, classes]).sort("id").write_csv().encode()
+        ).hexdigest()
 
     def counts(self) -> dict[str, int]:
         counted = np.bincount(self.targets, minlength=len(self.classes))

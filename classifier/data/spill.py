@@ -4,6 +4,7 @@ import io
 import tempfile
 from collections import defaultdict
 from pathlib import Path
+from typing import Self
 
 import polars as pl
 
@@ -21,7 +22,7 @@ class Spill:
         self._held_bytes = 0
         self._pieces: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
 
-    def __enter__(self) -> "Spill":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
-from classifier.learning.recipe import Fitted, fit
+from classifier.learning.examples import Examples
+from classifier.learning.recipe import Fitted, Recipe
 from classifier.scoring.features import Features
 
 Rows = NDArray[np.int64]
@@ -35,7 +36,7 @@ class Known:
     @cached_property
     def model(self) -> Fitted:
         assert self.features is not None
-        return fit(self.features, self.dense_targets, len(self.present), quick=True)
+        return Recipe().fit(Examples.unrelated(self.features, self.dense_targets, len(self.present)))
 
     def guesses(self, features: Features) -> Rows:
         return self.present[self.model.predict_proba(features).argmax(1)]

@@ -5,17 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.learning.calibration import Blend, fit_blend, tempered
+from classifier.learning.calibration import Blend, fit_blend, shifted_to_audit, tempered
 from classifier.learning.design import Design, Learner, Setting
-from classifier.learning.folds import Split, stratified_splits
+from classifier.learning.examples import Examples, Split
 from classifier.learning.guided import guided_topics
 from classifier.learning.scales import Scales, learn_scales
 from classifier.scoring.features import Features, Projection
 from classifier.scoring.weights import Logits, Weights, probabilities_of
-from classifier.stats.metrics import gain, losses
+from classifier.stats.measures import gain, losses
 
 LEARNERS = ("sklearn", "vw")
-FEWEST_AUDIT_LABELS = 50
 _FEWEST_TO_TUNE = 30
 _FEWEST_UNLABELED = 500
 _ENOUGH_HELD_OUT = 2500
@@ -30,85 +29,98 @@ class Fitted:
     weights: Weights
     setting: Setting = Setting()  # noqa: RUF009
     guided: bool = False
-    audit_calibrated: bool = False
 
     def predict_proba(self, features: Features) -> NDArray[np.float64]:
         return self.weights.predict_proba(features)
 
 
-def fit(
-    features: Features,
-    targets: NDArray[np.int64],
-    class_count: int,
-    quick: bool = False,
-    *,
-    learner: str = "sklearn",
-    unlabeled: Features | None = None,
-    audit: NDArray[np.bool_] | None = None,
-) -> Fitted:
-    """`quick` stops at the block scales: it ranks about as well, but is neither tuned nor calibrated."""
-    reach = _SPARSE_REACH if learner == "vw" else 1.0
-    if reach < 1:
-        features = _with_short_projections(features, reach)
-    scales = learn_scales(features, targets, quick) if len(np.unique(targets)) > 1 else {}
-    if not scales:
-        counts = np.bincount(targets, minlength=class_count) + 0.5
-        return Fitted(Weights({}, np.log(counts[1:] / counts[0])))
-    everyone = np.arange(len(targets))
-    trials = _Trials(features, targets, class_count, _learner(learner), Design(features, scales))
-    if quick or len(targets) < _FEWEST_TO_TUNE:
-        return Fitted(trials.fit(everyone, Setting()))
+@dataclass(frozen=True)
+class Recipe:
+    """Which steps run. All the labels decide that once, so that each fold is trained as the final model is.
 
-    splits = stratified_splits(targets, 4)
-    calibrating = audit is not None and FEWEST_AUDIT_LABELS <= audit.sum() < len(audit)
-    enough = splits[: -(-_ENOUGH_HELD_OUT * len(splits) // len(targets))]
-    setting, models = trials.best_setting(enough)
-    if calibrating:  # every audit label must be held out once
-        models += [trials.fit(train, setting) for train, _ in splits[len(enough) :]]
-    splits = splits[: len(models)]
-    held = np.concatenate([rows for _, rows in splits])
+    As it comes, it is the quick recipe: that stops at the block scales and ranks about as well.
+    """
 
-    parts = trials.held_out(models, splits)[None]
-    blend, loss = _calibrated(parts, targets[held])
-    if unlabeled is not None and len(unlabeled) >= _FEWEST_UNLABELED:
-        guides = [guided_topics(model, unlabeled, reach) for model in models]
-        both = np.stack([parts[0], trials.held_out(guides, splits)])
-        guided_blend, guided_loss = _calibrated(both, targets[held])
-        if gain(loss, guided_loss) > 0.5:
-            parts, blend = both, guided_blend
-    blend = tempered(blend, parts, targets[held], len(scales))
-    if audit is not None and calibrating:
-        blend = fit_blend(
-            parts[:, audit[held]], targets[held][audit[held]], blend, spread=0.1, shift_spread=1.5
-        )
+    learner: str = "sklearn"
+    tuned: bool = False  # tokens are selected, and probabilities calibrated
+    to_audit: bool = False  # the audit corrects for other labels that are skewed
+    unlabeled: Features | None = None  # for label-guided topics
 
-    useful = _useful_scales(scales, features, models, splits)
-    weights = replace(trials, design=Design(features, useful)).fit(everyone, setting)
-    final = weights * blend.factors[0] + Weights({}, blend.shift)
-    if unlabeled is not None and len(parts) > 1:
-        final += guided_topics(weights, unlabeled, reach) * blend.factors[1]
-    return Fitted(final, setting, len(parts) > 1, calibrating)
+    @classmethod
+    def suited_to(
+        cls, examples: Examples, learner: str = "sklearn", unlabeled: Features | None = None
+    ) -> "Recipe":
+        tuned = len(examples.originals) >= _FEWEST_TO_TUNE
+        guiding = unlabeled is not None and len(unlabeled) >= _FEWEST_UNLABELED
+        return cls(learner, tuned, tuned and not examples.judged.all(), unlabeled if guiding else None)
+
+    @property
+    def _reach(self) -> float:
+        return _SPARSE_REACH if self.learner == "vw" else 1.0
+
+    def fit(self, examples: Examples) -> Fitted:
+        if self._reach < 1:
+            examples = replace(examples, features=_with_short_projections(examples.features, self._reach))
+        # Copies of a profile agree on everything, which would pass for signal in every block.
+        originals = examples if len(rows := examples.originals) == len(examples) else examples.take(rows)
+        varied = len(np.unique(originals.targets)) > 1
+        scales = learn_scales(originals.features, originals.targets, not self.tuned) if varied else {}
+        if not scales:
+            known = examples.targets[examples.audit] if self.to_audit else examples.targets
+            counts = np.bincount(known, minlength=examples.class_count) + 0.5
+            return Fitted(Weights({}, np.log(counts[1:] / counts[0])))
+        trials = _Trials(examples, _learner(self.learner), Design(examples.features, scales))
+        if not self.tuned:
+            return Fitted(trials.fit(np.arange(len(examples)), Setting()))
+        return self._tune(trials, scales)
+
+    def _tune(self, trials: "_Trials", scales: Scales) -> Fitted:
+        examples = trials.examples
+        splits = examples.splits(4)
+        enough = splits[: -(-_ENOUGH_HELD_OUT * len(splits) // len(examples))]
+        setting, models = trials.best_setting(enough)
+        if self.to_audit:  # every audit label must be held out once
+            models += [trials.fit(train, setting) for train, _ in splits[len(enough) :]]
+        splits = splits[: len(models)]
+        held = np.concatenate([rows for _, rows in splits])
+        targets, audit = examples.targets[held], examples.audit[held]
+
+        parts = trials.held_out(models, splits)[None]
+        blend, loss = _calibrated(parts, targets)
+        if self.unlabeled is not None:
+            guides = [guided_topics(model, self.unlabeled, self._reach) for model in models]
+            both = np.stack([parts[0], trials.held_out(guides, splits)])
+            guided_blend, guided_loss = _calibrated(both, targets)
+            if gain(loss, guided_loss) > 0.5:
+                parts, blend = both, guided_blend
+        blend = tempered(blend, parts, targets, len(scales))
+        if self.to_audit:
+            blend = shifted_to_audit(blend, parts[:, audit], targets[audit])
+
+        useful = Design(examples.features, _useful_scales(scales, examples.features, models, splits))
+        weights = replace(trials, design=useful).fit(np.arange(len(examples)), setting)
+        final = weights * blend.factors[0] + Weights({}, blend.shift)
+        if self.unlabeled is not None and len(parts) > 1:
+            final += guided_topics(weights, self.unlabeled, self._reach) * blend.factors[1]
+        return Fitted(final, setting, len(parts) > 1)
 
 
 @dataclass(frozen=True)
 class _Trials:
-    features: Features
-    targets: NDArray[np.int64]
-    class_count: int
+    examples: Examples
     learner: Learner
     design: Design
 
     def fit(self, rows: NDArray[np.intp], setting: Setting) -> Weights:
-        return self.design.fit(rows, self.targets, self.class_count, self.learner, setting)
+        return self.design.fit(rows, self.examples.targets, self.examples.class_count, self.learner, setting)
 
     def held_out(self, models: list[Weights], splits: list[Split]) -> Logits:
-        return np.vstack(
-            [model.logits(self.features.take(rows)) for model, (_, rows) in zip(models, splits, strict=True)]
-        )
+        held = (self.examples.features.take(rows) for _, rows in splits)
+        return np.vstack([model.logits(features) for model, features in zip(models, held, strict=True)])
 
     def best_setting(self, splits: list[Split]) -> tuple[Setting, list[Weights]]:
         """Fewer tokens, then weaker regularisation, for as long as each step clearly helps."""
-        held = self.targets[np.concatenate([rows for _, rows in splits])]
+        held = self.examples.targets[np.concatenate([rows for _, rows in splits])]
 
         def tried(setting: Setting) -> _Trial:
             models = [self.fit(train, setting) for train, _ in splits]
@@ -165,7 +177,7 @@ def _with_short_projections(features: Features, reach: float) -> Features:
         source, table = features.projections[block].source, features.projections[block].table
         projections[block] = Projection(source, table[: round(reach * blocks[source].shape[1])])
         blocks[block] = projections[block].apply(blocks[source])
-    return Features(blocks, features.evidence, projections)
+    return replace(features, blocks=blocks, projections=projections)
 
 
 def _learner(name: str) -> Learner:

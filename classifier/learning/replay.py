@@ -8,7 +8,7 @@ import numpy as np
 from classifier.learning.queries import choose
 from classifier.learning.queries_state import Candidates, Known, Rows
 from classifier.scoring.features import Features
-from classifier.stats.metrics import auc
+from classifier.stats.measures import auc
 
 _FIRST_BATCH, _GROWTH = 20, 0.25
 

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from classifier.learning.queries_state import Known
 from classifier.learning.validation import out_of_fold
 from classifier.scoring.features import Features
-from classifier.stats.metrics import Figure, auc, proportion
+from classifier.stats.intervals import Figure, proportion
+from classifier.stats.measures import auc
 
 FEWEST_TO_MEASURE = 30  # with fewer audit cards, the interval is over 30 points wide
 _FEWEST_OF_A_CLASS = 10

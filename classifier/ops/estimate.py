@@ -1,44 +1,18 @@
 """The share of each class in the pool, with intervals that the random audit backs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
-from classifier import progress
-from classifier.data.labels import Labels
 from classifier.data.names import name_key
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
-from classifier.ops.estimate_groups import SMALLEST_GROUP, groups_of
-from classifier.ops.estimate_scores import CrossFit, Scored
-from classifier.ops.label_cards import spread_over
-from classifier.ops.label_picker import basis_if_any, lesson_from
-from classifier.stats.shares import FEWEST_FOR_SCORES, Scores, class_shares
-from classifier.store.audit import Audit
+from classifier.ops.estimate_evidence import Evidence, Group, Share
+from classifier.ops.estimate_scores import score_out_of_fold
+from classifier.ops.groups import SMALLEST_GROUP, group_by_field
 from classifier.store.workspace import Workspace
-
-FEWEST_IN_GROUP = 5  # with fewer audit labels, a group's share would give those people's labels away
-_AMPLE_AUDIT = 20_000  # within 0.7 points with no model
-_SURVEYED, _CHUNK = 100_000, 10_000
-
-
-@dataclass(frozen=True)
-class Share:
-    class_: str
-    share: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
-class Group:
-    group: str
-    profiles: int
-    audit_labels: int
-    shares: tuple[Share, ...]  # empty if there are too few audit labels
 
 
 @dataclass(frozen=True)
@@ -65,6 +39,8 @@ class Estimate:
     groups: tuple[Group, ...]
     suppressed_groups: int
     smallest_group: int
+    overlap: int  # profiles that count in more than one group
+    notes: list[str]
 
 
 def estimate(
@@ -79,38 +55,35 @@ def estimate(
 
     `by` names a field to break the shares down by. Classes in `exclude` leave the denominator.
     Models are fitted here, around the audit labels, so none needs to have been trained.
+    With no audit, a field of the dump that supplies the labels is counted as it is.
     """
     space = Workspace(workspace)
     pool = space.pool().require()
     with space.label_log() as log:
-        if log.names():
+        if log.names() or log.field(label).classes:
             log.require(label)
         labels, audit = log.settled(label), log.audit(label, tolerance=1)
         classes = [*labels.classes, *log.unused_classes(label)]
-    answered = audit.sample.drop_nulls("outcome")
-    targets = answered["answer"].replace_strict(
-        classes, range(len(classes)), default=-1, return_dtype=pl.Int64
-    )
-    if not (targets >= 0).any():
+    grouping = group_by_field(pool, by) if by else None
+    if not (audit.count("class") or (labels.draws == "field").any()):
         raise _no_audit(labels.name)
-    sample = _Sample(classes, _kept(classes, exclude), targets.to_numpy())
-    if not sample.counted.any():
-        raise ClassifierError("Every audit label is of an excluded class.", "Label more, or exclude less.")
-    membership = groups_of(pool, by) if by else None
-    surveyed = spread_over(pool, _SURVEYED)
-    scored = _score(space, labels, sample, answered["id"], surveyed) if use_model else None
-
-    everyone = np.ones(len(answered), bool)
-    scores = scored.within(everyone, np.ones(len(surveyed), bool), len(pool)) if scored else None
-    shares = sample.shares(everyone, scores, audit.count(None))
-    plain = sample.shares(everyone, None, audit.count(None))
-    groups = [] if membership is None else _groups(membership, audit, sample, scored, surveyed)
+    kept = _kept(classes, exclude)
+    if audit.count("class"):
+        evidence = plain = Evidence.of_audit(audit, classes, kept)
+    else:
+        evidence = plain = Evidence.of_field(pool.ids, labels, classes, kept)
+    if not evidence.counted.any():
+        raise ClassifierError("Every label is of an excluded class.", "Label more, or exclude less.")
+    if use_model and evidence.suits_a_model:
+        evidence = replace(plain, scored=score_out_of_fold(space, labels, plain.ids, len(classes)))
+    whole = evidence.of_pool(len(pool))
+    groups = () if grouping is None else tuple(evidence.of_groups(grouping))
     return Estimate(
         label=labels.name,
         profiles=len(pool),
-        method="audit labels alone" if shares == plain else "prediction-powered",
-        shares=shares,
-        audit_only=plain,
+        method=str(whole.method),
+        shares=whole.shares,
+        audit_only=plain.of_pool(len(pool)).shares if plain.random else (),
         audit=AuditCounts(
             labeled=audit.count("class"),
             cannot_tell=audit.count("cannot_tell"),
@@ -120,29 +93,14 @@ def estimate(
             set_aside=audit.set_aside,
             owed=audit.owed,
         ),
-        excluded=tuple(name for name, kept in zip(classes, sample.kept, strict=True) if not kept),
+        excluded=tuple(name for name, counted in zip(classes, kept, strict=True) if not counted),
         by=by,
-        groups=tuple(groups),
-        suppressed_groups=0 if membership is None else membership["group"].n_unique() - len(groups),
+        groups=groups,
+        suppressed_groups=0 if grouping is None else len(grouping.sizes()) - len(groups),
         smallest_group=SMALLEST_GROUP,
+        overlap=0 if grouping is None else grouping.overlap,
+        notes=[] if grouping is None else grouping.notes,
     )
-
-
-@dataclass(frozen=True)
-class _Sample:
-    classes: list[str]
-    kept: NDArray[np.bool_]
-    targets: NDArray[np.int64]  # -1 where the answer was no class
-
-    @property
-    def counted(self) -> NDArray[np.bool_]:
-        return np.isin(self.targets, np.flatnonzero(self.kept))
-
-    def shares(self, rows: NDArray[np.bool_], scores: Scores | None, gaps: int) -> tuple[Share, ...]:
-        table = class_shares(self.targets[rows], self.kept, scores, gaps).tolist()
-        return tuple(
-            Share(self.classes[one], *row) for one, row in zip(np.flatnonzero(self.kept), table, strict=True)
-        )
 
 
 def _no_audit(label: str) -> ClassifierError:
@@ -159,47 +117,3 @@ def _kept(classes: list[str], exclude: Sequence[str]) -> NDArray[np.bool_]:
         if name_key(name) not in keys:
             raise ClassifierError(f"There is no class '{name}'.", f"The classes are: {', '.join(classes)}.")
     return ~np.isin(keys, [name_key(name) for name in exclude])
-
-
-def _score(
-    space: Workspace, labels: Labels, sample: _Sample, ids: pl.Series, surveyed: NDArray
-) -> Scored | None:
-    common = np.bincount(sample.targets[sample.counted]) >= FEWEST_FOR_SCORES
-    if common.sum() < 2 or len(ids) > _AMPLE_AUDIT:
-        return None
-    if (basis := basis_if_any(space)) is None:
-        return None
-    pool = space.pool()
-    with progress.task("Scoring the pool, out of fold"):
-        lesson = lesson_from(labels, pool, basis)
-        rows = ids.replace_strict(lesson.labels.ids.tolist(), range(len(lesson.labels)), default=-1)
-        fitted = CrossFit.of(lesson.known, rows.to_numpy(), len(sample.classes))
-        basis = basis.for_scoring()
-        chunks = np.split(surveyed, range(_CHUNK, len(surveyed), _CHUNK))
-        return Scored(
-            fitted.folds,
-            fitted.score([basis.features(pool.take(ids))]),
-            fitted.score(basis.features(pool.rows(positions, basis.columns)) for positions in chunks),
-        )
-
-
-def _groups(
-    membership: pl.DataFrame, audit: Audit, sample: _Sample, scored: Scored | None, surveyed: NDArray
-) -> list[Group]:
-    drawn = audit.sample.join(membership, on="id", how="left", maintain_order="left")
-    answered, gaps = (drawn.filter(pl.col("outcome").is_null() == gap)["group"] for gap in (False, True))
-    in_survey, sizes = membership["group"].gather(surveyed), membership["group"].value_counts()
-    groups = []
-    for name, size in (
-        sizes.filter(pl.col("count") >= SMALLEST_GROUP)
-        .sort("count", "group", descending=[True, False])
-        .rows()
-    ):
-        rows = (answered == name).to_numpy()
-        shares: tuple[Share, ...] = ()
-        labeled = int(sample.counted[rows].sum())
-        if labeled >= FEWEST_IN_GROUP:
-            scores = scored.within(rows, (in_survey == name).to_numpy(), size) if scored else None
-            shares = sample.shares(rows, scores, int((gaps == name).sum()))
-        groups.append(Group(name, size, labeled, shares))
-    return groups

@@ -1,60 +1,70 @@
-"""Scores for a share estimate. No audit profile is scored by a model that saw its label."""
+"""Scores for a share estimate. No profile of the audit or the pool is scored by a model that saw its label.
 
+Otherwise the pool's labeled profiles would score more surely than the audit's, and the gap would pass for
+a fluke of the sample and be added to the shares.
+"""
+
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from classifier.learning.queries_state import Known
-from classifier.scoring.features import Features
+from classifier import progress
+from classifier.data.labels import Labels
+from classifier.learning.examples import Examples
+from classifier.learning.recipe import Recipe
+from classifier.learning.validation import fit_each
+from classifier.ops.label_cards import spread_over
+from classifier.ops.label_picker import basis_if_any, lesson_from
 from classifier.stats.shares import Scores
+from classifier.store.workspace import Workspace
 
-FOLDS = 5
-
-
-@dataclass(frozen=True)
-class CrossFit:
-    """A model for each fold of the audit, trained on every label outside that fold."""
-
-    folds: NDArray[np.int64]  # of each audit profile
-    models: tuple[Known, ...]
-    class_count: int
-
-    @classmethod
-    def of(cls, known: Known, audit_rows: NDArray[np.int64], class_count: int) -> "CrossFit":
-        """`audit_rows` has each audit profile's row in `known`, or -1."""
-        assert known.features is not None
-        folds = np.arange(len(audit_rows)) % FOLDS
-        kept = (
-            np.setdiff1d(np.arange(len(known.targets)), audit_rows[folds == fold]) for fold in range(FOLDS)
-        )
-        models = tuple(Known(known.features.take(rows), known.targets[rows]) for rows in kept)
-        return cls(folds, models, class_count)
-
-    def score(self, chunks: Iterable[Features]) -> NDArray[np.float32]:
-        """Folds x profiles x classes."""
-        return np.concatenate([self._score(features) for features in chunks], axis=1)
-
-    def _score(self, features: Features) -> NDArray[np.float32]:
-        scores = np.zeros((FOLDS, len(features), self.class_count), np.float32)
-        for fold, known in enumerate(self.models):
-            if known.can_fit:
-                scores[fold][:, known.present] = known.model.predict_proba(features)
-        return scores
+_FOLDS = 5
+_SURVEYED, _CHUNK = 100_000, 10_000
 
 
 @dataclass(frozen=True)
 class Scored:
-    folds: NDArray[np.int64]
-    audit: NDArray[np.float32]  # folds x audit profiles x classes
-    pool: NDArray[np.float32]  # folds x surveyed profiles x classes
+    audit: NDArray[np.float64]  # audit profiles x classes
+    ids: pl.Series  # of the surveyed profiles, a random part of the pool
+    surveyed: NDArray[np.float64]
 
-    def within(self, audit: NDArray[np.bool_], surveyed: NDArray[np.bool_], size: int) -> Scores | None:
+    def within(self, audit: NDArray[np.intp], surveyed: NDArray[np.intp], size: int) -> Scores | None:
         """For the group of `size` profiles that these rows of the audit and of the survey belong to."""
-        pool, folds = self.pool[:, surveyed].astype(np.float64), self.folds[audit]
-        count = pool.shape[1]
-        if count < 2:
+        if len(surveyed) < 2:
             return None
-        surprise = self.audit[folds, np.flatnonzero(audit)] - pool.mean(axis=1)[folds]
-        return Scores(surprise, np.cov(pool.mean(axis=0).T) * (1 / count - 1 / size))
+        pool = self.surveyed[surveyed]
+        return Scores(self.audit[audit] - pool.mean(axis=0), np.cov(pool.T) * (1 / len(pool) - 1 / size))
+
+
+def score_out_of_fold(space: Workspace, labels: Labels, audit: pl.Series, class_count: int) -> Scored | None:
+    """Every id belongs to one fold, and is scored by a model of the labels outside that fold."""
+    if (basis := basis_if_any(space)) is None:
+        return None
+    pool, scoring = space.pool(), basis.for_scoring()
+    with progress.task("Scoring the pool, out of fold"):
+        lesson = lesson_from(labels, pool, basis)
+        assert lesson.known.features is not None
+        examples = Examples.unrelated(lesson.known.features, lesson.known.targets, class_count)
+        folds = _folds(lesson.labels.ids)
+        models = fit_each(Recipe(), examples, [np.flatnonzero(folds != one) for one in range(_FOLDS)])
+
+        def score(profiles: pl.DataFrame) -> NDArray[np.float64]:
+            features = scoring.features(profiles)
+            by_fold = np.stack([model.predict_proba(features) for model in models])
+            return by_fold[_folds(profiles["id"]), np.arange(len(profiles))]
+
+        surveyed = spread_over(pool, _SURVEYED)
+        chunks = np.split(surveyed, range(_CHUNK, len(surveyed), _CHUNK))
+        return Scored(
+            score(pool.take(audit, scoring.columns)),
+            pool.ids.gather(surveyed),
+            np.concatenate([score(pool.rows(positions, scoring.columns)) for positions in chunks]),
+        )
+
+
+def _folds(ids: Iterable[str]) -> NDArray[np.int64]:
+    return np.array([zlib.crc32(id_.encode()) % _FOLDS for id_ in ids], np.int64)

@@ -1,18 +1,22 @@
 """The training recipe as a scikit-learn estimator."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
+from classifier.data.copies import families
 from classifier.data.corpus import VIEW_COLUMNS, columns_of
-from classifier.data.readers import Sources, read_profiles
-from classifier.errors import ClassifierError
-from classifier.learning.basis_fitting import fit_basis
-from classifier.learning.recipe import fit
+from classifier.data.readers import Reading, Sources
+from classifier.data.readers.names import ALIASES, matching
+from classifier.learning.basis_fitting import fit_basis, view_size
+from classifier.learning.examples import Examples
+from classifier.learning.recipe import Recipe
 from classifier.ops.training_set import UNLABELED, check_learner
 
 
@@ -28,22 +32,36 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         check_learner(self.learner)
-        self.classes_, targets = np.unique(np.asarray(y), return_inverse=True)
+        labels = column_or_1d(y, warn=True)
+        if any(label is None or str(label) in ("nan", "<NA>", "NaT") for label in labels.tolist()):
+            raise ValueError("y has missing labels. Leave those rows out, or give them as `unlabeled`.")
+        check_classification_targets(labels)
+        check_consistent_length(X, labels)
+        self.classes_, targets = np.unique(labels, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError("Fitting needs at least two classes, and y has one class.")
         profiles = _each_row(X)
-        if len(profiles) != len(targets) or len(self.classes_) < 2:
-            raise ClassifierError("Fitting needs one label for each profile, and at least two classes.")
         others = profiles.clear()
         if self.unlabeled is not None:
             others = _read(self.unlabeled).join(profiles, on="id", how="anti", maintain_order="left")
         self.basis_ = fit_basis(pl.concat([profiles, others]))
-        unlabeled = self.basis_.for_scoring().features(others.sample(min(len(others), UNLABELED), seed=0))
-        features = self.basis_.features(profiles)
-        self.fitted_ = fit(features, targets, len(self.classes_), learner=self.learner, unlabeled=unlabeled)
+        self.feature_names_in_, self.views_ = np.array(X.columns, object), _views(profiles)
+        others = others.sample(min(len(others), UNLABELED), shuffle=True, seed=0)
+        examples = Examples.unrelated(self.basis_.features(profiles), targets, len(self.classes_))
+        examples = replace(examples, families=families(profiles, targets, others))
+        recipe = Recipe.suited_to(examples, self.learner, self.basis_.for_scoring().features(others))
+        self.fitted_ = recipe.fit(examples)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         check_is_fitted(self)
-        return self.fitted_.predict_proba(self.basis_.for_scoring().features(_each_row(X)))
+        profiles = _each_row(X)
+        lost = [str(column) for column in self.feature_names_in_ if column not in X.columns]
+        if lost and (views := self.views_ - _views(profiles)):
+            raise ValueError(
+                f"X has no {' or '.join(sorted(views))}. It lacks these columns of fit: {', '.join(lost)}."
+            )
+        return self.fitted_.predict_proba(self.basis_.for_scoring().features(profiles))
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The likeliest class. Unlike `score` it never abstains, as scikit-learn expects."""
@@ -52,13 +70,27 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):
 
 
 def _read(sources: Sources) -> pl.DataFrame:
-    return pl.concat(read_profiles(sources, columns=columns_of(VIEW_COLUMNS)))
+    return pl.concat(Reading(sources, columns=columns_of(VIEW_COLUMNS), merged=True))
+
+
+def _views(profiles: pl.DataFrame) -> set[str]:
+    return {view for view in VIEW_COLUMNS if profiles.select(view_size(view).sum()).item()}
 
 
 def _each_row(frame: Any) -> pl.DataFrame:
-    """Rows must stay in step with their labels, so missing or repeated ids give way to row numbers."""
-    if "id" in frame.columns and len(set(frame["id"])) == len(frame):
-        return _read(frame)
-    numbers = [f"row {number}" for number in range(len(frame))]
-    is_polars = isinstance(frame, pl.DataFrame)
-    return _read(frame.with_columns(id=pl.Series(numbers)) if is_polars else frame.assign(id=numbers))
+    """Rows must stay in step with their labels, so each is read under its number, whatever ids it has."""
+    if not hasattr(frame, "columns") or not len(frame):
+        raise ValueError("X must be a pandas or polars frame, with a row for each profile.")
+    names = list(map(str, frame.columns))
+    id_columns = matching(names, (*ALIASES["author"], *ALIASES["id"]))
+    numbers = pl.Series("id", [f"row {number}" for number in range(len(frame))])
+    if isinstance(frame, pl.DataFrame):
+        numbered = frame.drop(id_columns).with_columns(numbers)
+    else:
+        numbered = frame.drop(columns=id_columns).assign(id=numbers.to_list())
+    profiles = numbers.to_frame().join(_read(numbered), on="id", how="left", maintain_order="left")
+    # Real ids tell which followed accounts are among the profiles, and which unlabeled ones to leave out.
+    if not id_columns:
+        return profiles
+    given = pl.Series(list(map(str, frame[id_columns[0]])))
+    return profiles.with_columns(id=given.zip_with(given.is_first_distinct(), numbers))

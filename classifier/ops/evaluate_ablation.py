@@ -6,6 +6,7 @@ import numpy as np
 
 from classifier import progress
 from classifier.data.corpus import TOPIC_VIEWS, corpus_of, main_block, token_blocks
+from classifier.learning.validation import cross_fit, outer_splits
 from classifier.ops.training_set import TrainingSet, random_profiles
 from classifier.stats.metrics import Metrics, measure
 from classifier.store.pool import Pool
@@ -44,11 +45,13 @@ def ablate(data: TrainingSet, pool: Pool, everything: Metrics) -> Ablation:
             choices[" + ".join([*base, f"{noun} tokens"])] = [*base, *token_blocks(view)]
             choices[" + ".join([*base, f"{noun} topics"])] = [*base, f"{view}.topics", f"{view}.broad_topics"]
     variants = []
-    with progress.task("Comparing features", len(choices) * len(data.task.splits)) as advance:
+    with progress.task("Comparing features", len(choices) * len(outer_splits(data.examples))) as advance:
         for name, blocks in choices.items():
-            task = replace(data.task, features=data.task.features.only(blocks), unlabeled=None)
-            probabilities = task.out_of_fold(advance)[data.judged]
-            variants.append(Variant(name, measure(probabilities, task.targets[data.judged])))
+            examples = replace(data.examples, features=data.examples.features.only(blocks))
+            probabilities = cross_fit(replace(data.recipe, unlabeled=None), examples, advance=advance)
+            variants.append(
+                Variant(name, measure(data.held_out(probabilities, blocks).take(examples.judged)))
+            )
     return Ablation([*variants, Variant("everything", everything)], _rank_frequencies(data, pool))
 
 

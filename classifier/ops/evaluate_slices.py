@@ -1,14 +1,15 @@
 """Where a model does better and worse."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from classifier.data.corpus import view_text
-from classifier.errors import ClassifierError
-from classifier.stats.metrics import Figure, auc, proportion
+from classifier.ops.groups import Grouping
+from classifier.stats.intervals import Figure, proportion
+from classifier.stats.measures import auc
+from classifier.stats.metrics import HeldOut
 from classifier.store.pool import Pool
 
 FEWEST_IN_SLICE = 5
@@ -37,10 +38,32 @@ class Slice:
     labels: int
     accuracy: Figure
     auc: float
+    coverage: float  # the share that gets a prediction
 
 
-def slice_groups(pool: Pool, ids: list[str], by: str | None) -> pl.DataFrame:
-    """A column for each way of slicing, a row for each id."""
+def slice_by(
+    pool: Pool, ids: pl.Series, by: Mapping[str, Grouping], held: HeldOut, fewest: int
+) -> tuple[list[Slice], list[str]]:
+    """Slices by what the profiles hold and by fields, with notes on those under `fewest` labels."""
+    slices, notes = [], []
+    for name, grouping in {**_by_contents(pool, ids), **by}.items():
+        groups = sorted(grouping.rows_of(ids).items(), key=lambda group: (-len(group[1]), group[0]))
+        slices += [_slice(name, group, held.take(rows)) for group, rows in groups if len(rows) >= fewest]
+        notes += grouping.notes
+        if small := [len(rows) for _, rows in groups if len(rows) < fewest]:
+            notes.append(
+                f"Left out of the slices by {name}, with under {fewest} labels each: "
+                f"{len(small):,} groups, which have {sum(small):,} labels in all."
+            )
+    return slices, notes
+
+
+def _slice(by: str, group: str, held: HeldOut) -> Slice:
+    accuracy, area = proportion(held.right, held.copies), auc(held.probabilities, held.targets)
+    return Slice(by, group, len(held.targets), accuracy, area, float(held.predicted.mean()))
+
+
+def _by_contents(pool: Pool, ids: pl.Series) -> dict[str, Grouping]:
     follows = pl.col("follows").list.len()
     groups = pool.take(ids, ["bio", "posts", "follows"]).select(
         bio=pl.when(pl.col("bio").str.strip_chars() != "")
@@ -53,31 +76,11 @@ def slice_groups(pool: Pool, ids: list[str], by: str | None) -> pl.DataFrame:
         .otherwise(pl.lit(f"{FEW_FOLLOWS} or more")),
         script=_script(pl.concat_str("bio", view_text("posts"), ignore_nulls=True).str.head(500)),
     )
-    groups = groups.select(column for column in groups if column.n_unique() > 1)
-    if by is None:
-        return groups
-    field = pool.field(by)
-    if field["value"].is_null().all():
-        raise ClassifierError(f"No profile has a field '{by}'.", "`classifier status` lists the fields.")
-    values = pl.DataFrame({"id": ids}).join(field, on="id", how="left", maintain_order="left")["value"]
-    return pl.DataFrame({**groups.to_dict(), by: values.str.strip_chars().fill_null("(none)")})
-
-
-def slices(
-    groups: pl.DataFrame, probabilities: NDArray[np.float64], targets: NDArray[np.int64]
-) -> list[Slice]:
-    right = probabilities.argmax(axis=1) == targets
-    return [
-        Slice(by, group, len(rows), proportion(right[rows]), auc(probabilities[rows], targets[rows]))
-        for by in groups.columns
-        for group, rows in groups.select(group=by)
-        .with_row_index()
-        .group_by("group")
-        .agg("index")
-        .sort(pl.col("index").list.len(), "group", descending=[True, False])
-        .iter_rows()
-        if len(rows) >= FEWEST_IN_SLICE
-    ]
+    return {
+        column.name: Grouping(pl.DataFrame({"id": ids, "group": column}), 0, [])
+        for column in groups
+        if column.n_unique() > 1
+    }
 
 
 def _script(text: pl.Expr) -> pl.Expr:

@@ -1,5 +1,6 @@
 """Why a model scores as it does: for one profile, or overall."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,9 +11,10 @@ from scipy.sparse import csr_matrix
 from classifier.data.corpus import view_of
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
-from classifier.ops.models import model_folder, note_if_stale, require_per_person
+from classifier.ops.groups import SMALLEST_GROUP
+from classifier.ops.models import check_current, model_folder
 from classifier.ops.topics import account_names
-from classifier.ops.training_set import random_profiles
+from classifier.ops.training_set import random_profiles, with_weights
 from classifier.scoring.features import NEIGHBOURS, Features
 from classifier.scoring.model import Model
 from classifier.scoring.weights import for_every_class
@@ -28,6 +30,8 @@ _KINDS = {
 }
 _AS_A_WHOLE = {"grams": "letter sequences", "characters": "case and punctuation", "length": "length"}
 _FEWEST_USERS = 5
+# A sign of these kinds is somebody's account, name or site, and so comes close to a guess about them.
+_PERSONAL_VIEWS, _PERSONAL_TOKEN = ("follows", "name"), re.compile("@|//")
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class Explanation:
     log_odds: float
     baseline: float
     contributions: list[Contribution]
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,7 @@ class Sign:
 class Overview:
     label: str
     classes: dict[str, list[Sign]]
+    notes: list[str]
 
 
 def explain(
@@ -79,14 +85,18 @@ def explain(
 ) -> Explanation | Overview:
     """What moved the score of the pool's profile `id`. Without one, each class's `top` most telling signs."""
     space = Workspace(workspace)
-    loaded = Model.load(model_folder(space, label, model))
-    note_if_stale(loaded)
+    folder = model_folder(space, label, model)
+    loaded = Model.load(folder)
+    if id is not None:
+        loaded.facts.require_per_person()
+    notes = check_current(space, folder, loaded.facts).warnings
     pool = space.pool().require()
-    return _overview(loaded, pool, top) if id is None else _one_profile(loaded, pool, str(id).strip())
+    if id is None:
+        return Overview(loaded.label, _signs(with_weights(space, loaded), pool, top), notes)
+    return _one_profile(loaded, pool, str(id).strip(), notes)
 
 
-def _one_profile(model: Model, pool: Pool, id_: str) -> Explanation:
-    require_per_person(model)
+def _one_profile(model: Model, pool: Pool, id_: str, notes: list[str]) -> Explanation:
     profile = pool.take([id_], model.basis.columns)
     if profile.is_empty():
         raise ClassifierError(
@@ -118,43 +128,43 @@ def _one_profile(model: Model, pool: Pool, id_: str) -> Explanation:
         log_odds=float(model.weights.logits(features)[0] @ direction[1:]),
         baseline=float(model.weights.intercept @ direction[1:]),
         contributions=sorted((part for part in parts if part.log_odds), key=lambda part: -abs(part.log_odds)),
+        notes=notes,
     )
 
 
-def _overview(model: Model, pool: Pool, top: int) -> Overview:
+def _signs(model: Model, pool: Pool, top: int) -> dict[str, list[Sign]]:
     features, count = model.basis.features(random_profiles(pool, model.basis)), len(model.classes)
     classes = {}
     for name, own in zip(model.classes, np.eye(count), strict=True):
         ranked: list[tuple[float, Sign]] = []
         for block, effects in _effects(model, features, own - (1 - own) / (count - 1)):
-            if (kind := _KINDS.get(block.partition(".")[2])) is None:
-                continue
-            if (
-                kind == "topic"
-            ):  # every profile has some of every topic, so "having" one is being in its top 5%
-                shares = features.blocks[block]
-                effects = effects.multiply(shares > np.quantile(shares, 0.95, axis=0)).tocsr()
-            effects.eliminate_zeros()
-            users = effects.getnnz(axis=0)
-            typical = np.asarray(effects.sum(axis=0)).ravel() / np.maximum(users, 1)
-            telling = typical * np.sqrt(users) * (users >= _FEWEST_USERS)
-            best = np.argsort(-telling)[: top // 5 + 1 if kind == "topic" else top]
-            best = best[telling[best] > 0]
-            ranked += [
-                (
-                    telling[column],
-                    Sign(
-                        view_of(block),
-                        kind,
-                        text,
-                        float(np.exp(typical[column])),
-                        users[column] / len(features),
-                    ),
-                )
-                for column, text in zip(best, _names(model, pool, block, best), strict=True)
-            ]
+            nameable = model.facts.per_person or view_of(block) not in _PERSONAL_VIEWS
+            if nameable and block.partition(".")[2] in _KINDS:
+                ranked += _block_signs(model, pool, block, features, effects, top)
         classes[name] = [sign for _, sign in sorted(ranked, key=lambda pair: -pair[0])[:top]]
-    return Overview(model.label, classes)
+    return classes
+
+
+def _block_signs(
+    model: Model, pool: Pool, block: str, features: Features, effects: csr_matrix, top: int
+) -> Iterator[tuple[float, Sign]]:
+    """The best signs of one block, each with how telling it is."""
+    kind = _KINDS[block.partition(".")[2]]
+    if kind == "topic":  # every profile has some of every topic, so "having" one is being in its top 5%
+        shares = features.blocks[block]
+        effects = effects.multiply(shares > np.quantile(shares, 0.95, axis=0)).tocsr()
+    effects.eliminate_zeros()
+    users = effects.getnnz(axis=0)
+    typical = np.asarray(effects.sum(axis=0)).ravel() / np.maximum(users, 1)
+    telling = (
+        typical * np.sqrt(users) * (users >= (_FEWEST_USERS if model.facts.per_person else SMALLEST_GROUP))
+    )
+    best = np.argsort(-telling)[: top // 5 + 1 if kind == "topic" else top]
+    best = best[telling[best] > 0]
+    for column, text in zip(best, _names(model, pool, block, best), strict=True):
+        if model.facts.per_person or not _PERSONAL_TOKEN.search(text):
+            odds, share = float(np.exp(typical[column])), users[column] / len(features)
+            yield telling[column], Sign(view_of(block), kind, text, odds, share)
 
 
 def _effects(

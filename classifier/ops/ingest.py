@@ -15,6 +15,7 @@ from classifier.data.readers.options import REJECTS_NAME
 from classifier.errors import ClassifierError
 from classifier.files import PathLike, replacing_file
 from classifier.ops.erasure import Erasure, erase
+from classifier.ops.outputs import guard_outputs, rejects_of
 from classifier.store.forgotten import Forgotten
 from classifier.store.parts import FORMAT
 from classifier.store.pool import Edge, Pool
@@ -60,6 +61,7 @@ def ingest(
         rejects=options.rejects or space.root / REJECTS_NAME,
     )
     sources = expand_sources(sources)
+    guard_outputs(space, [rejects_of(options)], [*sources, *options.edges])
     with space.writing():
         before = space.pool()
         stamp, last = _stamp(sources, options), before.manifest.last_ingest

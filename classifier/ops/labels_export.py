@@ -7,6 +7,7 @@ from classifier.data.export import write_rows
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
 from classifier.ops.labels_backup import setup_of
+from classifier.ops.outputs import guard_outputs
 from classifier.store.label_log import LabelLog
 from classifier.store.workspace import Workspace
 
@@ -22,7 +23,9 @@ def export_labels(
 
     With `settled`, one row a labeled profile, by majority. `output` may be a file or "-".
     """
-    with Workspace(workspace).label_log() as log:
+    space = Workspace(workspace)
+    guard_outputs(space, [output])
+    with space.label_log() as log:
         labels = log.names() if label is None else [log.require(label)]
         if not labels:
             raise ClassifierError("This workspace has no labels.", "Start with `classifier label`.")

@@ -6,7 +6,6 @@ from pathlib import Path
 import polars as pl
 
 from classifier import progress
-from classifier.data.answers import read_answers
 from classifier.data.answers_batch import batch_table, check_batch_output, label_studio_config, write_batch
 from classifier.data.names import check_label
 from classifier.errors import ClassifierError
@@ -22,6 +21,7 @@ from classifier.ops.label_picker import (
     permitted_strategy,
     taken_ids,
 )
+from classifier.ops.outputs import guard_outputs
 from classifier.store.label_log import LabelLog
 from classifier.store.workspace import Workspace
 
@@ -70,9 +70,9 @@ def next_labels(
         raise ClassifierError("Profiles found by a search are no random audit.", "Use one or the other.")
     space = Workspace(workspace)
     space.pool().require()
+    guard_outputs(space, [output])
     with space.writing(), space.label_log() as log:
         pool, label = space.pool(), log.spelling(label)
-        _refuse_to_lose_answers(log, label, output)
         ids, chosen_by = _choose(space, log, label, count, "audit" if audit else strategy, search)
         maker, draw = CardMaker(pool), "audit" if audit else "active"
         with log.transaction():  # a batch that cannot be written is not left pending
@@ -98,23 +98,6 @@ def release_labels(*, label: str, workspace: PathLike = ".") -> int:
     with Workspace(workspace).label_log() as log:
         log.require(label)
         return log.handouts(label).release()
-
-
-def _refuse_to_lose_answers(log: LabelLog, label: str, output: PathLike | None) -> None:
-    if output is None or not Path(output).is_file():
-        return
-    try:
-        filled = read_answers(output, label).filter(pl.col("outcome").is_in(["class", "cannot_tell"]))
-    except ClassifierError:
-        return
-    handed = filled.join(log.handouts(label).draws(), on="id", how="semi")
-    if unsaved := len(
-        handed.join(log.answers(label).filter(pl.col("outcome") != "skip"), on="id", how="anti")
-    ):
-        raise ClassifierError(
-            f"{output} holds {unsaved:,} answers that have not been imported, and would be overwritten.",
-            "Run `classifier labels import` on it first, or name another file.",
-        )
 
 
 def _choose(

@@ -3,13 +3,19 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from classifier.data.labels import Labels
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
+from classifier.ops.models import labels_changed
+from classifier.scoring.facts import Facts
 from classifier.store.forgotten import Forgotten
+from classifier.store.label_log import LabelLog
 from classifier.store.model_folders import model_folders
 from classifier.store.parts import COVERAGE
-from classifier.store.pool import Edge
+from classifier.store.pool import Edge, Pool
 from classifier.store.workspace import Workspace
+
+MOST_COMPARED = 20_000
 
 
 @dataclass(frozen=True)
@@ -17,6 +23,7 @@ class LabelState:
     name: str
     labeled: int
     classes: dict[str, int]
+    near_duplicates: int  # labeled profiles that repeat another; among the first MOST_COMPARED
 
 
 @dataclass(frozen=True)
@@ -24,7 +31,8 @@ class ModelState:
     label: str
     classes: list[str]
     trained_at: str | None
-    stale: bool  # trained on someone who has since been forgotten
+    stale: bool  # its labels have changed, or it was trained on someone who has since been forgotten
+    labels_changed: bool = False
     problem: str | None = None
 
 
@@ -49,8 +57,10 @@ def status(*, workspace: PathLike = ".") -> Status:
     coverage = {name: sum(part.coverage.get(name, 0) for part in pool.manifest.parts) for name in COVERAGE}
     with space.label_log() as log:
         settled = [log.settled(name) for name in log.names()]
-    labels = [LabelState(each.name, len(each), each.counts()) for each in settled]
-    models = [_model(folder) for folder in model_folders(space)]
+        models = [_model(folder, log) for folder in model_folders(space)]
+    labels = [
+        LabelState(each.name, len(each), each.counts(), _near_duplicates(each, pool)) for each in settled
+    ]
     return Status(
         profiles=len(pool),
         coverage=coverage,
@@ -65,16 +75,24 @@ def status(*, workspace: PathLike = ".") -> Status:
     )
 
 
-def _model(folder: Path) -> ModelState:
-    from classifier.scoring.folder import read_manifest
+def _near_duplicates(labels: Labels, pool: Pool) -> int:
+    rows = labels.id_column.is_in(pool.ids.implode()).arg_true().head(MOST_COMPARED).to_numpy()
+    if len(rows) < 2:
+        return 0
+    from classifier.data.copies import count_copies, families
+    from classifier.data.corpus import VIEW_COLUMNS, columns_of
 
+    compared = labels.take(rows)
+    return count_copies(families(pool.take(compared.id_column, columns_of(VIEW_COLUMNS)), compared.targets))
+
+
+def _model(folder: Path, log: LabelLog) -> ModelState:
     try:
-        manifest = read_manifest(folder)
+        facts = Facts.read(folder)
     except ClassifierError as error:
-        return ModelState(folder.name, [], None, False, error.message)
-    return ModelState(
-        manifest["label"], list(manifest["classes"]), manifest["trained_at"], bool(manifest["stale"])
-    )
+        return ModelState(folder.name, [], None, False, problem=error.message)
+    changed = labels_changed(facts, log, log.settled(facts.label))
+    return ModelState(facts.label, facts.classes, facts.trained_at, facts.stale or changed, changed)
 
 
 def _verbs(

@@ -13,6 +13,7 @@ from classifier.errors import ClassifierError
 from classifier.files import PathLike, replacing_file
 from classifier.learning import gensim_bridge
 from classifier.learning.basis_fitting import ENGINES, MOST_TOPICS, Sample
+from classifier.ops.outputs import guard_outputs
 from classifier.ops.pool_basis import ensure_topics, pool_sample, topic_settings
 from classifier.ops.topics_cluster import refine
 from classifier.scoring.basis import Basis
@@ -72,6 +73,10 @@ def topics(
     _check(view, topics, engine)
     space = Workspace(workspace)
     pool = space.pool().require()
+    if export is not None:
+        guard_outputs(
+            space, (Path(export, name + end) for name in TOPIC_VIEWS for end in (".npy", ".tokens.json"))
+        )
     found = {}
     for name in [view] if view else TOPIC_VIEWS:
         sample = pool_sample(pool, name)

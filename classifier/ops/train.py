@@ -1,21 +1,22 @@
 """Train a model for one label."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from classifier import progress
-from classifier.data.names import check_label, is_sensitive
+from classifier.data.names import check_label
 from classifier.data.readers import ReadOptions, Sources, expand_sources
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
 from classifier.ops.ingest import Ingested, ingest
 from classifier.ops.labels_import import Imported, import_labels
+from classifier.ops.outputs import guard_outputs, rejects_of
 from classifier.ops.training_set import check_learner, training_set
+from classifier.scoring.drift import coverage_of
+from classifier.scoring.facts import Facts
 from classifier.scoring.model import Model
+from classifier.scoring.ownership import others_files
 from classifier.stats.metrics import Metrics, measure
 from classifier.store.model_folders import tidy_models
 from classifier.store.workspace import Workspace
@@ -62,44 +63,46 @@ def train(
     if isinstance(labels, str | Path) and str(labels) != "-":
         expand_sources(labels)  # a mistyped name should not wait for a long ingest
     space = Workspace(workspace)
+    others_files(space.model_folder(label))  # nor should a folder that is in the way
+    guard_outputs(space, [rejects_of(options)], [labels])
     given = expand_sources(sources) or (options and options.edges)
     ingested = ingest(sources, options=options, workspace=workspace) if given else None
     space.pool().require()
     imported = None if labels is None else import_labels(labels, label=label, workspace=workspace)
     version = space.pool().version
     data = training_set(space, label, learner)
-    task, name = data.task, data.labels.name
-    subsets = [np.arange(len(data.labels)), *(rows for rows, _ in task.splits)]
-    with progress.task("Training and cross-validating", len(subsets)) as advance:
-        fitted, *folds = task.fit_each(subsets, advance)
-    if not fitted.weights.blocks:
-        raise ClassifierError(f"The profiles labeled for '{name}' are all alike.", "Label more varied ones.")
-    quality = measure(task.held_out(folds)[data.judged], task.targets[data.judged])
-    model = Model(name, data.labels.classes, data.basis.restricted(fitted.weights.blocks), fitted.weights, {})
+    name = data.labels.name
+    fitted, held = data.fit()
+    quality = measure(held.take(data.examples.judged))
+    caveat = data.caveat(fitted, held)
+    basis = data.basis.restricted(fitted.weights.blocks)
+    typical = data.typical.only(basis.views)
     with space.writing(), space.label_log() as log:
         if space.pool().version != version:  # or a model could bring back someone just forgotten
             raise ClassifierError("Another command changed the pool meanwhile.", "Train again.")
         log.adopt_field(name)
         if aggregate_only is not None:
             log.set_aggregate_only(name, aggregate_only)
-        about = {
-            "trained_at": datetime.now(UTC).isoformat(timespec="seconds"),
-            "stale": False,
-            "aggregate_only": log.aggregate_only(name),
-            "per_person_chosen": not log.aggregate_only(name)
-            and (aggregate_only is False or is_sensitive(name, data.labels.classes)),
-            "learner": learner,
-            "pool": len(space.pool()),
-            "labels": data.labels.counts(),
-            "label_sources": data.sources,
-            "quality": asdict(quality),
-            "caveat": data.caveat,
-            "without_evidence": float(
-                1 - (task.unlabeled or task.features).only(model.basis.views).has_evidence.mean()
-            ),
-        }
+        facts = Facts(
+            label=name,
+            classes=list(data.labels.classes),
+            trained_at=datetime.now(UTC).isoformat(timespec="seconds"),
+            stale=False,
+            aggregate_only=log.aggregate_only(name),
+            per_person_chosen=log.aggregate_only_choice(name) is False,
+            learner=learner,
+            pool=len(space.pool()),
+            labels=data.labels.counts(),
+            label_sources=data.sources,
+            quality=asdict(quality),
+            caveat=caveat,
+            without_evidence=float(1 - typical.has_evidence.mean()),
+            labels_digest=data.digest,
+            view_coverage=coverage_of(typical),
+        )
+        model = Model(facts, basis, fitted.weights)
         tidy_models(space)
-        replace(model, about=about).save(space.model_folder(name))
+        model.save(space.model_folder(name))
     return Trained(
         label=name,
         classes=data.labels.counts(),
@@ -108,14 +111,14 @@ def train(
         folder=space.model_folder(name),
         quality=quality,
         unbiased=data.unbiased,
-        caveat=data.caveat,
+        caveat=caveat,
         blocks=sorted(fitted.weights.blocks),
         token_weights=model.token_weights(),
         tokens=sum(map(len, (data.basis.vocabularies | data.basis.members).values())),
         selected_share=fitted.setting.token_share,
         guided_topics=fitted.guided,
-        calibrated_to_audit=fitted.audit_calibrated,
-        aggregate_only=bool(about["aggregate_only"]),
+        calibrated_to_audit=data.recipe.to_audit,
+        aggregate_only=facts.aggregate_only,
         ingested=ingested,
         imported=imported,
     )

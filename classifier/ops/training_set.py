@@ -1,62 +1,94 @@
 """A label's answers joined to the pool's profiles, checked and ready to learn from."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from classifier import progress
+from classifier.data.copies import count_copies, families
 from classifier.data.labels import DRAWS, Labels
 from classifier.errors import ClassifierError
-from classifier.learning.recipe import FEWEST_AUDIT_LABELS, LEARNERS
-from classifier.learning.validation import Task
+from classifier.learning.examples import FEWEST_AUDIT_LABELS, Examples
+from classifier.learning.recipe import LEARNERS, Fitted, Recipe
+from classifier.learning.validation import fit_and_cross_fit, outer_splits
 from classifier.ops.pool_basis import ensure_basis
 from classifier.scoring.basis import Basis
+from classifier.scoring.features import Features, joined
+from classifier.scoring.model import Model
+from classifier.stats.metrics import HeldOut
 from classifier.store.pool import Pool
 from classifier.store.workspace import Workspace
 
 UNLABELED = 20_000
+_SLIGHT = 0.03  # the final model's mean probability may differ this much from its folds'
 
 
 @dataclass(frozen=True)
 class TrainingSet:
     labels: Labels
-    profiles: pl.DataFrame
+    digest: str  # of all the label's answers, in the pool or not
     basis: Basis
-    task: Task
+    examples: Examples
+    recipe: Recipe
+    typical: Features  # stands for the pool: random unlabeled profiles, and the labeled if those are few
 
     @property
     def sources(self) -> dict[str, int]:
         return {draw: int((self.labels.draws == draw).sum()) for draw in DRAWS}
 
     @property
-    def judged(self) -> NDArray[np.bool_]:
-        """The labels that figures rest on: the random ones, once there are enough."""
-        audit = self.labels.draws == "audit"
-        return audit if audit.sum() >= FEWEST_AUDIT_LABELS else np.ones_like(audit)
-
-    @property
     def unbiased(self) -> bool:
-        return bool((self.labels.draws[self.judged] == "audit").all())
+        return bool(self.examples.audit[self.examples.judged].all())
 
-    @property
-    def caveat(self) -> str:
+    def caveat(self, fitted: Fitted, held: HeldOut) -> str:
+        """What the figures rest on."""
+        outcome = f"so the figures do not describe the pool. {FEWEST_AUDIT_LABELS} audit labels would."
         if self.unbiased:
-            return f"Measured out of fold on {self.judged.sum():,} labels that stand for the whole pool."
-        if self.sources["active"]:
-            return (
-                f"Biased: {self.sources['active']:,} of these labels were actively chosen, so the figures "
-                f"do not describe the pool. {FEWEST_AUDIT_LABELS} audit labels would give some that do."
+            judged = self.examples.judged.sum()
+            text = f"Measured out of fold on {judged:,} labels that stand for the whole pool."
+        elif active := self.sources["active"]:
+            text = f"Biased: {active:,} of these labels were actively chosen, {outcome}"
+        elif self._unlike_pool(fitted, held):
+            text = f"Biased: the labeled profiles are no random sample, {outcome}"
+        else:
+            text = "With no audit, this holds for the pool only if the labels are a random sample of it."
+        if copies := count_copies(self.examples.families):
+            text += f" Near-duplicates, each kept in one fold with its original: {copies:,}."
+        return text
+
+    def _unlike_pool(self, fitted: Fitted, held: HeldOut) -> bool:
+        """Whether the model scores the labeled profiles otherwise than the pool, beyond chance."""
+        if self.recipe.unlabeled is None:
+            return False
+        ours, theirs = held.probabilities, fitted.predict_proba(self.recipe.unlabeled)
+        error = np.sqrt(ours.var(axis=0) * held.copies / len(ours) + theirs.var(axis=0) / len(theirs))
+        return bool((np.abs(ours.mean(axis=0) - theirs.mean(axis=0)) > np.maximum(4 * error, _SLIGHT)).any())
+
+    def fit(self) -> tuple[Fitted, HeldOut]:
+        """The model, and each labeled profile as a fold saw it. It abstains where that model would."""
+        with progress.task("Training and cross-validating", len(outer_splits(self.examples)) + 1) as advance:
+            fitted, probabilities = fit_and_cross_fit(self.recipe, self.examples, advance)
+        if not fitted.weights.blocks:
+            raise ClassifierError(
+                f"The profiles labeled for '{self.labels.name}' are all alike.", "Label more varied ones."
             )
-        return "Cross-validated on imported labels. It holds for the pool only if they are a random sample."
+        return fitted, self.held_out(probabilities, fitted.weights.blocks)
+
+    def held_out(self, probabilities: NDArray[np.float64], blocks: Collection[str]) -> HeldOut:
+        examples = self.examples
+        predicted = examples.features.only(blocks).has_evidence
+        return HeldOut(self.labels.classes, probabilities, examples.targets, predicted, examples.families)
 
 
 def training_set(space: Workspace, label: str, learner: str) -> TrainingSet:
     check_learner(learner)
     pool = space.pool().require()
     with space.label_log() as log:
-        labels = _learnable(log.settled(log.require(label)), pool)
+        settled = log.settled(log.require(label))
+    labels = _learnable(settled, pool)
     basis = ensure_basis(space)
     profiles = pool.take(labels.ids.tolist(), basis.columns)
     features = basis.features(profiles)
@@ -65,11 +97,24 @@ def training_set(space: Workspace, label: str, learner: str) -> TrainingSet:
             f"No profile labeled for '{labels.name}' shares a word or a follow with another profile.",
             "Label profiles that have a bio, posts or follows.",
         )
-    unlabeled = basis.for_scoring().features(random_profiles(pool, basis, apart_from=profiles["id"]))
-    task = Task(
-        features, labels.targets, len(labels.classes), False, learner, unlabeled, labels.draws == "audit"
-    )
-    return TrainingSet(labels, profiles, basis, task)
+    others = random_profiles(pool, basis, apart_from=profiles["id"])
+    family = families(profiles, labels.targets, others)
+    examples = Examples(features, labels.targets, len(labels.classes), labels.draws == "audit", family)
+    unlabeled = basis.for_scoring().features(others)
+    typical = unlabeled if len(others) == UNLABELED else joined([unlabeled, features])
+    recipe = Recipe.suited_to(examples, learner, unlabeled)
+    return TrainingSet(labels, settled.digest, basis, examples, recipe, typical)
+
+
+def with_weights(space: Workspace, model: Model) -> Model:
+    """The folder of an aggregate-only model holds no weights, so they are fitted again, in memory."""
+    if model.weights.blocks:
+        return model
+    data = training_set(space, model.label, model.facts.learner)
+    with progress.task("Fitting the model, whose weights are not stored"):
+        weights = data.recipe.fit(data.examples).weights
+    facts = replace(model.facts, classes=list(data.labels.classes))
+    return Model(facts, data.basis.restricted(weights.blocks), weights)
 
 
 def check_learner(learner: str) -> None:
@@ -89,9 +134,7 @@ def random_profiles(pool: Pool, basis: Basis, apart_from: pl.Series | None = Non
 
 def _learnable(settled: Labels, pool: Pool) -> Labels:
     name = settled.name
-    found = settled.take(
-        pl.Series(settled.ids.tolist(), dtype=pl.String).is_in(pool.ids.implode()).to_numpy()
-    )
+    found = settled.take(settled.id_column.is_in(pool.ids.implode()).to_numpy())
     if len(settled) and not len(found):
         raise ClassifierError(
             f"None of the {len(settled):,} ids labeled for '{name}' matches a profile.",
@@ -113,4 +156,4 @@ def _learnable(settled: Labels, pool: Pool) -> Labels:
                 f"The class '{class_}' has a single label, too few to learn it. Label more, or fix a typo."
             )
     targets = np.unique(found.targets, return_inverse=True)[1]
-    return Labels(name, tuple(counts), found.ids, targets, found.draws, found.weights)
+    return replace(found, classes=tuple(counts), targets=targets)

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from classifier.ops.estimate import Estimate, Share
+from classifier.ops.estimate import Estimate
+from classifier.ops.estimate_evidence import FIELD_ALONE, Share
 from classifier.render.document import Document, Heading, Part, Plot, Table
 
 if TYPE_CHECKING:
@@ -12,28 +13,63 @@ if TYPE_CHECKING:
 
 
 def describe(result: Estimate) -> Document:
-    rows = [
-        (share.class_, _percent(share), _range(plain))
-        for share, plain in zip(result.shares, result.audit_only, strict=True)
-    ]
+    from_field = result.method == FIELD_ALONE
     parts: list[Part] = [
-        Table(("Class", "Share (95% interval)", "Audit labels alone"), rows),
-        Plot("Shares with 95% intervals.", partial(_draw, result), (5.2, 1 + 0.35 * len(rows))),
-        *_caveats(result),
+        _field_table(result) if from_field else _audit_table(result),
+        Plot(
+            "Shares, with the range that missing values allow."
+            if from_field
+            else "Shares with 95% intervals.",
+            partial(_draw, result),
+            (5.2, 1 + 0.35 * len(result.shares)),
+        ),
+        *(_field_caveats(result) if from_field else _caveats(result)),
     ]
+    if result.excluded:
+        parts.append(f"Left out of the denominator: {', '.join(result.excluded)}.")
     if result.by:
         names = [share.class_ for share in result.shares]
         blank = ["too few labels"] * len(names)
-        table: list[Sequence[str | int]] = [
-            (group.group, group.profiles, group.audit_labels, *([*map(_percent, group.shares)] or blank))
-            for group in result.groups
+        rows: list[Sequence[str | int | None]] = [
+            (
+                each.group,
+                each.profiles,
+                each.audit_labels,
+                *([*map(_percent, each.shares)] or blank),
+                each.method,
+            )
+            for each in result.groups
         ]
-        parts += [Heading(f"By {result.by}"), Table((result.by, "Profiles", "Audit labels", *names), table)]
+        table = Table((result.by, "Profiles", "Audit labels", *names, "Rests on"), rows)
+        parts += [Heading(f"By {result.by}"), table, *result.notes]
     if result.suppressed_groups:
         parts.append(
             f"Suppressed, with under {result.smallest_group} profiles: {result.suppressed_groups:,} groups."
         )
-    return Document(f"Shares of {result.label} among {result.profiles:,} profiles", parts)
+    what = f"the dump's field '{result.label}'" if from_field else result.label
+    return Document(f"Shares of {what} among {result.profiles:,} profiles", parts)
+
+
+def _audit_table(result: Estimate) -> Table:
+    rows = [
+        (share.class_, _percent(share), _range(plain))
+        for share, plain in zip(result.shares, result.audit_only, strict=True)
+    ]
+    return Table(("Class", "Share (95% interval)", "Audit labels alone"), rows)
+
+
+def _field_table(result: Estimate) -> Table:
+    return Table(
+        ("Class", "Share (least to most)"), [(share.class_, _percent(share)) for share in result.shares]
+    )
+
+
+def _field_caveats(result: Estimate) -> Iterator[str]:
+    yield (
+        f"Method: {result.method}, with any corrections. No random audit has checked it, so these shares are "
+        "as biased as the field is."
+    )
+    yield "They count the profiles that have a value. The ranges allow for any class among the rest."
 
 
 def _range(share: Share) -> str:
@@ -47,8 +83,6 @@ def _percent(share: Share) -> str:
 def _caveats(result: Estimate) -> Iterator[str]:
     audit = result.audit
     yield f"Method: {result.method}, from {audit.labeled:,} random audit labels."
-    if result.excluded:
-        yield f"Left out of the denominator: {', '.join(result.excluded)}."
     if unclear := audit.cannot_tell + audit.skipped + audit.tied:
         yield (
             f"{unclear / (unclear + audit.labeled):.0%} of the audit got no class: "
@@ -82,4 +116,4 @@ def _draw(result: Estimate, axes: "Axes") -> None:
         color="#8fb0ea",
         capsize=3,
     )
-    axes.set_xlabel("Percent of profiles")
+    axes.set_xlabel("Percent of profiles" + (", without the excluded classes" if result.excluded else ""))

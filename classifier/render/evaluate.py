@@ -7,7 +7,7 @@ from classifier.learning.curve import LearningCurve
 from classifier.ops.evaluate import Evaluation
 from classifier.ops.evaluate_ablation import LABELS_A_TOKEN, Ablation
 from classifier.render.document import Document, Heading, Part, Plot, Table
-from classifier.render.quality import interval, quality_parts
+from classifier.render.quality import quality_parts, with_interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 def describe(result: Evaluation) -> Document:
     parts: list[Part] = [
         *quality_parts(result.quality, result.caveat),
+        *result.notes,
         Heading("Confusion matrix"),
         Table(
-            ["Label", *(f"guessed {name}" for name in result.classes)],
+            ["Label", *(f"likeliest {name}" for name in result.classes)],
             [[name, *row] for name, row in zip(result.classes, result.confusion, strict=True)],
         ),
         Heading("Confidence"),
@@ -33,12 +34,12 @@ def describe(result: Evaluation) -> Document:
     ]
     if result.slices:
         rows = [
-            (each.by, each.group, each.labels, each.accuracy.value, interval(each.accuracy), each.auc)
+            (each.by, each.group, each.labels, with_interval(each.accuracy), each.auc, each.coverage)
             for each in result.slices
         ]
         parts += [
             Heading("Slices"),
-            Table(["By", "Group", "Labels", "Accuracy", "95% interval", "AUC"], rows),
+            Table(["By", "Group", "Labels", "Accuracy (95% interval)", "AUC", "Coverage"], rows),
         ]
     if curve := result.learning_curve:
         parts += [
@@ -48,7 +49,9 @@ def describe(result: Evaluation) -> Document:
                 ["Labels", "Accuracy", "AUC", "Log loss"],
                 [list(vars(point).values()) for point in curve.points],
             ),
-            Plot("Quick fits on shares of the labels.", partial(_learning, curve)),
+            Plot(
+                "Quick fits on shares of the labels, averaged over several orders.", partial(_learning, curve)
+            ),
         ]
     if result.ablation:
         parts += _ablation(result.ablation)
@@ -59,16 +62,15 @@ def _ablation(ablation: Ablation) -> list[Part]:
     rows = [
         (
             each.features,
-            (quality := each.quality).accuracy.value,
-            interval(quality.accuracy),
-            quality.auc.value,
-            quality.log_loss.value,
+            with_interval(each.quality.accuracy),
+            each.quality.auc.value,
+            each.quality.log_loss.value,
         )
         for each in ablation.variants
     ]
     return [
         Heading("What each kind of feature adds"),
-        Table(["Features", "Accuracy", "95% interval", "AUC", "Log loss"], rows),
+        Table(["Features", "Accuracy (95% interval)", "AUC", "Log loss"], rows),
         Heading("Tokens that the labels can support"),
         f"A token needs about {LABELS_A_TOKEN} labeled profiles to earn a weight. Topics cover the rest.",
         Table(["View", "Tokens"], [(each.view, each.supported_tokens) for each in ablation.rank_frequency]),

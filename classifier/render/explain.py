@@ -9,6 +9,11 @@ from classifier.render.document import Document, Heading, Part, Plot, Table
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_NO_SIGNS = (
+    "There is no sign to show. The model may rest on letter sequences, or on accounts, "
+    "which are never named for an aggregate-only label."
+)
+
 
 def describe(result: Explanation | Overview, top: int) -> Document:
     return _overview(result) if isinstance(result, Overview) else _one_profile(result, top)
@@ -28,6 +33,7 @@ def _one_profile(result: Explanation, top: int) -> Document:
     return Document(
         f"Profile {result.id}, '{result.label}': {verdict}",
         [
+            *result.notes,
             ", ".join(f"{name} {share:.1%}" for name, share in result.probabilities.items()),
             f"Positive figures speak for '{result.class_}', negative ones for '{result.against}'.",
             Table(["View", "Kind", "What", "Log odds"], rows),
@@ -45,8 +51,12 @@ def _bars(parts: list[Contribution], axes: "Axes") -> None:
 
 
 def _overview(result: Overview) -> Document:
-    parts: list[Part] = ["An odds ratio is the model's own, all else equal. It shows a pattern, not a cause."]
+    parts: list[Part] = [
+        *result.notes,
+        "An odds ratio is the model's own, all else equal. It shows a pattern, not a cause.",
+    ]
     for name, signs in result.classes.items():
         rows = [(sign.view, sign.kind, sign.name, sign.odds_ratio, sign.share) for sign in signs]
-        parts += [Heading(name), Table(["View", "Kind", "What", "Odds ratio", "Share of pool"], rows)]
+        table = Table(["View", "Kind", "What", "Odds ratio", "Share of pool"], rows)
+        parts += [Heading(name), table if rows else _NO_SIGNS]
     return Document(f"The most telling signs of '{result.label}'", parts)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from classifier.ops.status import ModelState, Status
+from classifier.ops.status import MOST_COMPARED, ModelState, Status
 from classifier.render.document import Document, Heading, Part, Table
 from classifier.store.pool import Edge
 
@@ -56,6 +56,12 @@ def describe(result: Status) -> Document:
             for label in result.labels
         ]
         parts += [Heading("Labels"), Table(("Label", "Profiles", "Classes"), labels)]
+        parts += [
+            f"Near-duplicates among the profiles labeled for '{label.name}': {label.near_duplicates:,}"
+            + (f" of the first {MOST_COMPARED:,}." if label.labeled > MOST_COMPARED else ".")
+            for label in result.labels
+            if label.near_duplicates
+        ]
     if result.models:
         models = [
             (model.label, ", ".join(model.classes), model.trained_at, _state(model))
@@ -70,4 +76,6 @@ def describe(result: Status) -> Document:
 
 
 def _state(model: ModelState) -> str:
+    if model.labels_changed:
+        return "stale, since its labels have changed: train it again"
     return model.problem or ("stale: train it again" if model.stale else "ready")

@@ -14,9 +14,9 @@ def describe(result: Trained) -> Document:
         parts += labels.remarks(result.imported)
     parts += [
         "",
-        Table(["Class", "Labels"], list(result.classes.items())),
-        "",
         *quality_parts(result.quality, result.caveat),
+        "",
+        Table(["Class", "Trained on"], list(result.classes.items())),
         "",
         f"The {result.learner} learner kept {result.token_weights:,} of {result.tokens:,} token weights.",
         f"Features in use: {', '.join(result.blocks)}.",
@@ -26,7 +26,7 @@ def describe(result: Trained) -> Document:
         < 1,
         "Label-guided topics from the unlabeled pool helped, and are included.": result.guided_topics,
         "Probabilities are calibrated to the random audit labels.": result.calibrated_to_audit,
-        "This label is aggregate-only: the model gives no output for single people.": result.aggregate_only,
+        "This label is aggregate-only: its weights are not saved.": result.aggregate_only,
     }
     parts += (note for note, applies in notes.items() if applies)
     return Document(f"Trained '{result.label}' into {result.folder}", parts)

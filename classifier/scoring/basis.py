@@ -72,7 +72,7 @@ class Basis:
 
     def chunk_features(self, profiles: pl.DataFrame) -> Features:
         blocks: dict[str, Matrix] = {}
-        evidence = {}
+        known = {}
         for view in self.views:
             corpus = corpus_of(profiles, view)
             counts = {}
@@ -81,7 +81,7 @@ class Basis:
                 counts[block] = vocabulary.count(corpus.packed(vocabulary.kind))
                 blocks[block] = weighted(counts[block], vocabulary)
             main = counts[main_block(view)]
-            evidence[view] = np.diff((counts.get("name.grams", main)).indptr) > 0
+            known[view] = _known_share(counts.get("name.grams", main), corpus.lengths)
             for block in _of_view(self.topics, view):
                 blocks[block] = self.topics[block].features(main)
             for block in _of_view(self.lengths, view):
@@ -90,7 +90,7 @@ class Basis:
             blocks[NEIGHBOURS] = _among_members(blocks["follows.accounts"], self.members[NEIGHBOURS])
         for block, projection in self.projections.items():
             blocks[block] = projection.apply(blocks[projection.source])
-        return Features(blocks, evidence, self.projections)
+        return Features(blocks, known, self.projections)
 
     @cached_property
     def topic_tokens(self) -> dict[str, list[list[str]]]:
@@ -126,6 +126,12 @@ def weighted(counts: csr_matrix, vocabulary: Vocabulary) -> csr_matrix:
 
 def _of_view(blocks: Iterable[str], view: str) -> list[str]:
     return [block for block in blocks if view_of(block) == view]
+
+
+def _known_share(counts: csr_matrix, lengths: NDArray[np.int64]) -> NDArray[np.float32]:
+    """NaN for a profile without the view. A name counts by its letter sequences, so any few make it whole."""
+    found = counts @ np.ones(counts.shape[1], np.float32)
+    return np.where(lengths > 0, np.minimum(found / np.maximum(lengths, 1), 1), np.nan).astype(np.float32)
 
 
 def _length_features(lengths: NDArray[np.int64], mean: float, spread: float) -> NDArray[np.float32]:

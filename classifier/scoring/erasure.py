@@ -45,7 +45,7 @@ def erase_from_model(folder: Path, leaving: Leaving) -> list[str]:
             touched |= bool(gone.any())
             _blank(model, block, gone)
     if touched:
-        replace(model, about={**model.about, "stale": True}).save(folder)
+        replace(model, facts=replace(model.facts, stale=True)).save(folder)
     return held
 
 

@@ -30,26 +30,26 @@ class Projection:
 @dataclass(frozen=True)
 class Features:
     blocks: dict[str, Matrix]
-    evidence: dict[str, NDArray[np.bool_]]  # by view: whether the profile has a known token there
+    known: dict[str, NDArray[np.float32]]  # by view: the share of a profile's tokens that are known, or NaN
     projections: dict[str, Projection]
 
     def __len__(self) -> int:
-        return len(next(iter(self.evidence.values())))
+        return len(next(iter(self.known.values())))
 
     @property
     def views(self) -> list[str]:
-        return list(self.evidence)
+        return list(self.known)
 
     @property
     def has_evidence(self) -> NDArray[np.bool_]:
         """A name alone is too little to judge a person by, unless names are all there is."""
-        views = [view for view in self.evidence if view != "name"] or ["name"]
-        return np.logical_or.reduce([self.evidence[view] for view in views])
+        views = [view for view in self.known if view != "name"] or ["name"]
+        return np.logical_or.reduce([self.known[view] > 0 for view in views])
 
     def take(self, rows: Rows) -> "Features":
         return Features(
             {block: matrix[rows] for block, matrix in self.blocks.items()},
-            {view: present[rows] for view, present in self.evidence.items()},
+            {view: known[rows] for view, known in self.known.items()},
             self.projections,
         )
 
@@ -59,8 +59,8 @@ class Features:
             block: matrix for block, matrix in self.blocks.items() if {block, view_of(block)} & {*names}
         }
         views = {view_of(block) for block in blocks}
-        evidence = {view: present for view, present in self.evidence.items() if view in views}
-        return Features(blocks, evidence, self.projections)
+        known = {view: shares for view, shares in self.known.items() if view in views}
+        return Features(blocks, known, self.projections)
 
     def embedding(self) -> NDArray[np.float32]:
         """Dense rows of unit length, near each other for similar profiles."""
@@ -77,6 +77,6 @@ def joined(pieces: Sequence[Features]) -> Features:
             block: (vstack if issparse(matrix) else np.vstack)([piece.blocks[block] for piece in pieces])
             for block, matrix in first.blocks.items()
         },
-        {view: np.concatenate([piece.evidence[view] for piece in pieces]) for view in first.evidence},
+        {view: np.concatenate([piece.known[view] for piece in pieces]) for view in first.known},
         first.projections,
     )

@@ -12,9 +12,9 @@ from numpy.typing import DTypeLike, NDArray
 
 from classifier.errors import ClassifierError
 from classifier.files import settled
+from classifier.scoring.ownership import MANIFEST
 
-FORMAT_VERSION = 1
-MANIFEST = "model.json"
+FORMAT_VERSION = 2
 _HEADER_BYTES = 1024
 
 

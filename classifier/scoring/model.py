@@ -1,8 +1,7 @@
 """A trained model: all that scoring needs, in one portable folder."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,37 +12,53 @@ from classifier.files import PathLike, replacing_folder
 from classifier.scoring.basis import Basis
 from classifier.scoring.basis_files import fits_together, read_basis, write_basis
 from classifier.scoring.card import model_card
+from classifier.scoring.facts import Facts
 from classifier.scoring.features import NEIGHBOURS
 from classifier.scoring.folder import FolderReader, FolderWriter, damaged
+from classifier.scoring.ownership import CARD, others_files
 from classifier.scoring.weights import Weights
 
-CARD = "README.md"
 NO_EVIDENCE = "no usable evidence"
 LOW_CONFIDENCE = "low confidence"
+KNOWN = "known"  # a column of `Model.score` for noticing an unlike dump, and not for the user
 _DECIMALS = 7
 
 
 @dataclass(frozen=True)
 class Model:
-    label: str
-    classes: tuple[str, ...]
+    facts: Facts
     basis: Basis
     weights: Weights
-    about: dict[str, Any]  # trained_at, stale, aggregate_only, learner, and what the card reports
 
-    def probabilities(self, profiles: pl.DataFrame) -> NDArray[np.float64]:
-        return self.weights.predict_proba(self.basis.features(profiles))
+    @property
+    def label(self) -> str:
+        return self.facts.label
+
+    @property
+    def classes(self) -> list[str]:
+        return self.facts.classes
 
     def score(self, profiles: pl.DataFrame, min_confidence: float = 0.0) -> pl.DataFrame:
         """One row for each of a frame of profiles in our schema."""
         features = self.basis.chunk_features(profiles)
-        probabilities = self.weights.predict_proba(features).round(_DECIMALS)
+        probabilities = self.weights.predict_proba(features)
+        rows = self.rows(profiles["id"], probabilities, features.has_evidence, min_confidence)
+        return rows.with_columns(pl.DataFrame(features.known).to_struct(KNOWN))
+
+    def rows(
+        self,
+        ids: pl.Series,
+        probabilities: NDArray[np.float64],
+        has_evidence: NDArray[np.bool_],
+        min_confidence: float,
+    ) -> pl.DataFrame:
+        probabilities = probabilities.round(_DECIMALS)
         confidence = probabilities.max(axis=1)
-        reasons = np.select([~features.has_evidence, confidence < min_confidence], [1, 2], 0)
+        reasons = np.select([~has_evidence, confidence < min_confidence], [1, 2], 0)
         guesses = np.where(reasons == 0, probabilities.argmax(axis=1), len(self.classes))
         return pl.DataFrame(
             {
-                "id": profiles["id"],
+                "id": ids,
                 "prediction": pl.Series([*self.classes, None]).gather(guesses),
                 "confidence": confidence,
                 **{f"p_{name}": probabilities[:, column] for column, name in enumerate(self.classes)},
@@ -60,16 +75,17 @@ class Model:
         )
 
     def save(self, folder: PathLike) -> None:
-        with replacing_folder(Path(folder)) as scratch:
+        """Weights describe people even without this tool, so an aggregate-only label's are not saved."""
+        withheld = self.facts.aggregate_only
+        blocks = {} if withheld else self.weights.blocks
+        with replacing_folder(Path(folder), keep=others_files(Path(folder))) as scratch:
             writer = FolderWriter(scratch)
-            index = write_basis(self.basis, writer)
-            for block, weights in self.weights.blocks.items():
+            index = write_basis(Basis() if withheld else self.basis, writer)
+            for block, weights in blocks.items():
                 writer.array(f"{block}.weights", weights)
             writer.array("intercept", self.weights.intercept)
-            card = model_card(self.label, self.basis.views, self.about)
-            (scratch / CARD).write_text(card, encoding="utf-8")
-            identity = {"label": self.label, "classes": self.classes}
-            writer.finish({**identity, **self.about, "blocks": list(self.weights.blocks), "basis": index})
+            (scratch / CARD).write_text(model_card(self.facts, self.basis.views), encoding="utf-8")
+            writer.finish({**asdict(self.facts), "blocks": list(blocks), "basis": index})
 
     @classmethod
     def load(cls, folder: PathLike) -> "Model":
@@ -81,20 +97,12 @@ class Model:
 
     @classmethod
     def _read(cls, reader: FolderReader) -> "Model":
-        about = dict(reader.manifest)
-        label, classes, blocks = (about.pop(key) for key in ("label", "classes", "blocks"))
-        basis = read_basis(reader)
-        named = isinstance(label, str) and all(isinstance(name, str) for name in classes)
-        if not (named and len(classes) == len(set(classes)) > 1 and blocks and fits_together(basis)):
+        facts, basis = Facts.of(reader.manifest, reader.folder), read_basis(reader)
+        blocks, columns = reader.manifest["blocks"], len(facts.classes) - 1
+        if not ((blocks or facts.aggregate_only) and fits_together(basis)):
             raise damaged(reader.folder, "its parts do not fit together")
-        columns = len(classes) - 1
-        weights = Weights(
-            {
-                block: reader.array(f"{block}.weights", np.float32, basis.widths[block], columns)
-                for block in blocks
-            },
-            reader.array("intercept", np.float64, columns),
-        )
-        for key in ("format_version", "basis", "checksums"):
-            del about[key]
-        return cls(label, tuple(classes), basis, weights, about)
+        weights = {
+            block: reader.array(f"{block}.weights", np.float32, basis.widths[block], columns)
+            for block in blocks
+        }
+        return cls(facts, basis, Weights(weights, reader.array("intercept", np.float64, columns)))

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from classifier.stats.intervals import Floats, wilson
 
-_Z = 1.959964
 # With fewer labels on either side, the weight of the scores is itself a guess.
 FEWEST_FOR_SCORES = 5
 
@@ -44,6 +43,13 @@ def class_shares(
     return np.column_stack([shares, np.minimum(low, shares), np.maximum(high, shares)])
 
 
+def counted_shares(targets: NDArray[np.integer], kept: NDArray[np.bool_], gaps: int) -> Floats:
+    """The same where nothing was sampled: low and high are the least and the most that the gaps allow."""
+    counts = np.bincount(targets[targets >= 0], minlength=len(kept))[kept]
+    everyone = counts.sum() + gaps
+    return np.column_stack([counts / counts.sum(), counts / everyone, (counts + gaps) / everyone])
+
+
 def _one_share(
     hits: NDArray[np.bool_],
     counted: NDArray[np.bool_],
@@ -72,11 +78,3 @@ def _one_share(
     if gain <= 1:
         return share, size
     return float(np.clip(share - weight * surprise.sum() / size, 0.5 / size / gain, 1)), size * gain
-
-
-def wilson(share: Floats, size: Floats) -> tuple[Floats, Floats]:
-    """Unlike the normal interval, it keeps its width and its coverage near 0 and 1."""
-    pull = _Z**2 / size
-    middle = (share + pull / 2) / (1 + pull)
-    reach = np.sqrt(share * (1 - share) * pull + pull**2 / 4) / (1 + pull)
-    return np.clip(middle - reach, 0, share), np.clip(middle + reach, share, 1)

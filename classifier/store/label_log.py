@@ -203,6 +203,13 @@ class LabelLog:
         )
         return pl.DataFrame(rows, schema=ANSWER, orient="row")
 
+    def ever_given(self, label: str) -> pl.DataFrame:
+        """`id` and the class's `key` (null for "cannot tell") of every answer, even if withdrawn."""
+        rows = self._database.rows(
+            "SELECT profile, class FROM answers WHERE label = ? AND outcome != 'skip'", name_key(label)
+        )
+        return pl.DataFrame(rows, schema={"id": pl.String, "key": pl.String}, orient="row")
+
     def answers_by_source(self, label: str) -> dict[Source, pl.DataFrame]:
         """The answers that count, the best-ranked source first."""
         return by_rank({source: source.answers(self, label) for source in SOURCES})

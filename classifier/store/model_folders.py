@@ -4,13 +4,14 @@ import shutil
 from pathlib import Path
 
 from classifier.files import settled
+from classifier.scoring.ownership import own_files
 from classifier.store.workspace import Workspace
 
 
 def model_folders(space: Workspace) -> list[Path]:
     names = {path.name.removeprefix(".previous-") for path in space.models.glob("*")}
     folders = (settled(space.models / name) for name in sorted(names) if not name.startswith("."))
-    return [folder for folder in folders if (folder / "model.json").is_file()]
+    return [folder for folder in folders if own_files(folder)]
 
 
 def tidy_models(space: Workspace) -> None:

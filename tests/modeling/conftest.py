@@ -1,5 +1,7 @@
 import shutil
 
+import numpy as np
+import polars as pl
 import pytest
 
 import classifier
@@ -36,3 +38,27 @@ def workspace(trained, tmp_path):
 @pytest.fixture(scope="session")
 def scores(trained):
     return classifier.score(trained / "dump.jsonl", label="role", workspace=trained).rows
+
+
+def invent(count, seed=0, share=0.5, clue=0.7, first=0):
+    """Bios of twelve idle words and three that tell the `kind`, each rightly with chance `clue`."""
+    random = np.random.default_rng(seed)
+    kinds = random.random(count) < share
+    told = kinds[:, None] == (random.random((count, 3)) < clue)
+    idle, clues = random.integers(400, size=(count, 12)), random.integers(8, size=(count, 3))
+    bios = [
+        " ".join(
+            [
+                *(f"w{word}" for word in words),
+                *(f"{'ny'[side]}clue{n}" for side, n in zip(sides, ns, strict=True)),
+            ]
+        )
+        for words, sides, ns in zip(idle, told.astype(int), clues, strict=True)
+    ]
+    ids = [f"u{first + row}" for row in range(count)]
+    return pl.DataFrame({"id": ids, "bio": bios, "kind": np.where(kinds, "yes", "no")})
+
+
+@pytest.fixture(scope="session")
+def crowd():
+    return invent

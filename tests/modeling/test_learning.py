@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
@@ -6,22 +8,27 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.special import expit
 from sklearn import metrics as reference
-from sklearn.model_selection import cross_val_score
 from vowpalwabbit import Workspace
 
-import classifier
 from classifier.data.schema import conform
 from classifier.learning import vw_learner
 from classifier.learning.basis_fitting import fit_basis
-from classifier.learning.recipe import fit
+from classifier.learning.examples import Examples
+from classifier.learning.recipe import Recipe
 from classifier.learning.selection import mutual_information
-from classifier.learning.validation import out_of_fold
-from classifier.stats import metrics
+from classifier.learning.validation import cross_fit
+from classifier.stats import measures, metrics
 
 
 def features_of(follows):
     profiles = conform(pl.DataFrame({"id": range(len(follows)), "follows": follows}))
     return fit_basis(profiles).features(profiles)
+
+
+def fit(features, targets, class_count, unlabeled=None, audit=None):
+    examples = Examples.unrelated(features, targets, class_count)
+    examples = examples if audit is None else replace(examples, audit=audit)
+    return Recipe.suited_to(examples, unlabeled=unlabeled).fit(examples)
 
 
 def noise(size, random, accounts=2000):
@@ -58,7 +65,7 @@ def test_mutual_information_and_metrics_agree_with_scikit_learn(seed):
     assert np.allclose(mutual_information(sparse.csr_matrix(present * 0.5), targets), expected, atol=1e-6)
     probabilities = random.integers(1, 5, (60, 3)).astype(float)
     probabilities /= probabilities.sum(axis=1, keepdims=True)
-    found = metrics.measure(probabilities, targets)
+    found = metrics.measure(metrics.HeldOut("abc", probabilities, targets, np.ones(60, bool), np.arange(60)))
     assert found.auc.value == pytest.approx(
         reference.roc_auc_score(targets, probabilities, multi_class="ovr")
     )
@@ -72,9 +79,10 @@ def test_mutual_information_and_metrics_agree_with_scikit_learn(seed):
 def test_nothing_is_learned_from_random_labels():
     random = np.random.default_rng(0)
     targets = random.integers(2, size=600)
-    probabilities = out_of_fold(features_of(noise(600, random)), targets, 2)
-    assert abs(metrics.auc(probabilities, targets) - 0.5) < 0.07
-    assert metrics.losses(probabilities, targets).mean() < 0.71
+    examples = Examples.unrelated(features_of(noise(600, random)), targets, 2)
+    probabilities = cross_fit(Recipe.suited_to(examples), examples)
+    assert abs(measures.auc(probabilities, targets) - 0.5) < 0.07
+    assert measures.losses(probabilities, targets).mean() < 0.71
 
 
 def test_a_few_telling_tokens_are_selected_from_noise():
@@ -85,8 +93,8 @@ def test_a_few_telling_tokens_are_selected_from_noise():
     features, rows = features_of(follows), np.arange(2000)
     fitted = fit(features.take(rows[:600]), targets[:600], 2)
     assert fitted.setting.token_share < 1
-    with_all = fit(features.take(rows[:600]), targets[:600], 2, quick=True)
-    aucs = [metrics.auc(each.predict_proba(features)[600:], targets[600:]) for each in (fitted, with_all)]
+    with_all = Recipe().fit(Examples.unrelated(features.take(rows[:600]), targets[:600], 2))
+    aucs = [measures.auc(each.predict_proba(features)[600:], targets[600:]) for each in (fitted, with_all)]
     assert aucs[0] > aucs[1] + 0.02
 
 
@@ -117,20 +125,3 @@ def test_skewed_labels_are_calibrated_to_the_audit():
         for audit in (None, np.arange(700) < 300)
     ]
     assert shares[0] > 0.4 and abs(shares[1] - 0.15) < 0.06
-
-
-def test_the_estimator_works_in_cross_val_score(people):
-    frame = people[:400].select("bio", "follows").to_pandas()
-    estimator = classifier.ProfileClassifier(unlabeled=people[400:].select("id", "bio", "follows"))
-    assert (
-        cross_val_score(estimator, frame, people["role"][:400].to_list(), cv=2, error_score="raise").mean()
-        > 0.6
-    )
-
-
-def test_the_estimator_keeps_repeated_rows_in_step(people):
-    rows = pl.concat([people[:60], people[:60]])
-    fitted = classifier.ProfileClassifier().fit(rows.drop("role"), rows["role"] == "student")
-    probabilities = fitted.predict_proba(rows.drop("role"))
-    assert probabilities.shape == (120, 2) and np.array_equal(probabilities[:60], probabilities[60:])
-    assert fitted.predict(rows).dtype == bool

@@ -27,7 +27,7 @@ def test_vw_is_sparse_and_about_as_good(cli, workspace, people, scores):
 
 @pytest.mark.parametrize("kept", [["bio"], ["follows"], ["name", "handle"]])
 def test_one_view_is_enough_and_a_field_counts_as_labels(tmp_path, people, kept):
-    frame = people[:500].select("id", *kept, role=pl.when(pl.int_range(pl.len()) < 200).then("role"))
+    frame = people[:500].select("id", *kept, role=pl.when(pl.int_range(pl.len()) < 400).then("role"))
     assert classifier.train(frame, label="role", workspace=tmp_path).quality.auc.low > 0.5
     assert classifier.score(frame, label="role", workspace=tmp_path).predicted > 300
 

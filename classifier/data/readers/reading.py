@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,6 @@ from classifier.errors import ClassifierError
 
 _ADVICE = "To go on without such rows, add --skip-bad-rows."
 _CHUNK_ROWS = 50_000
-_WATCHED_IDS = 1_000_000  # bounds the memory spent on noticing repeats in a stream
 _VIEWS = ("bio", "posts", "follows")
 
 
@@ -31,7 +30,8 @@ class Reading:
     """Iterate once for frames of profiles in input order. Afterwards `counts` says what was read.
 
     `task` names the progress bar. With `into_pool`, repeated ids may be left for the pool to merge,
-    staging uses that folder, and nothing is said: the caller reports `counts`.
+    staging uses that folder, and nothing is said: the caller reports `counts`. Otherwise an id that first
+    repeats far into the sources gives two rows, unless `merged` has them staged in any case.
     """
 
     def __init__(
@@ -42,6 +42,7 @@ class Reading:
         *,
         task: str = "Reading",
         into_pool: Path | None = None,
+        merged: bool = False,
     ) -> None:
         self._options = options or ReadOptions()
         self._mapping = mapped_roles(self._options.mapping)
@@ -50,6 +51,8 @@ class Reading:
         self._columns = profile_columns(columns)
         self._task = task
         self._pool = into_pool
+        self._merged = merged
+        self._each_has_mapping = True
         self.counts = Counts()
         self.statuses: dict[str, AccountStatus] = {}  # complete once the first chunk has been read
         if sum(str(source) == "standard input" for source in self._files) > 1:
@@ -62,13 +65,17 @@ class Reading:
     @property
     def shardable(self) -> bool:
         """Whether each source is a file that gives the same rows when read alone."""
-        files = self._files
-        return len(files) == len(self._dumps) and not any(file.is_pipe for file in files) and self.streamed
+        only_files = len(self._files) == len(self._dumps) and not self.has_pipe
+        return only_files and self.streamed and self._each_has_mapping
+
+    @property
+    def has_pipe(self) -> bool:
+        return any(file.is_pipe for file in self._files)
 
     @cached_property
     def streamed(self) -> bool:
         """Whether every profile has one record, judged by each source's format and first rows."""
-        if self._edges:
+        if self._edges or self._merged:
             return False
         ids, views = [], set()
         for source in self._dumps:
@@ -78,6 +85,7 @@ class Reading:
                 views.add(tuple(batch[view].is_not_null().any() for view in _VIEWS))
                 if isinstance(source, Source):
                     break
+            self._each_has_mapping &= set(map(plain, self._mapping.values())) <= dump.layout.seen
             if dump.scattered:
                 return False
         if self._pool is not None or not ids:
@@ -89,7 +97,7 @@ class Reading:
     def __iter__(self) -> Iterator[pl.DataFrame]:
         streamed = self.streamed
         sizes = [source.size for source in self._files]
-        total = sum(sizes) if sizes and not any(source.is_pipe for source in self._files) else None
+        total = sum(sizes) if sizes and not self.has_pipe else None
         with ExitStack() as stack:
             ledger = RowLedger(self._options, stack, _ADVICE)
             self.counts = ledger.counts
@@ -97,16 +105,11 @@ class Reading:
             staging = Staging(self.counts, self._pool)
             self.statuses = staging.statuses
             batches = self._batches(ledger, advance)
-            watched = []
             for chunk in _even(
                 batch.select(self._columns) for batch in (batches if streamed else staging.merged(batches))
             ):
-                if streamed and self._pool is None and self.counts.kept < _WATCHED_IDS:
-                    watched.append(chunk["id"].hash())
                 self.counts.kept += len(chunk)
                 yield chunk
-        if watched and (repeats := (ids := pl.concat(watched)).len() - ids.n_unique()):
-            self.counts.remarks["rows that repeat an earlier id, each read as a profile of its own"] = repeats
         if self._pool is None:
             counts = self.counts
             progress.note(f"Read as {describe_formats(counts.formats)}. Rows: {counts.read:,}.")
@@ -141,6 +144,24 @@ def read_profiles(
 ) -> Iterator[pl.DataFrame]:
     """Bounded chunks of profiles in input order, with `id` and the `columns` asked for, or all."""
     return iter(Reading(sources, options, columns, task=task))
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    columns: set[str]  # as `plain` spells them; empty if the file does not read as rows about accounts
+    has_views: bool  # bios, posts or follows
+
+
+def glimpse(path: Path) -> Glimpse:
+    """What the first rows of any file hold."""
+    try:
+        for source in Source(path).members():
+            dump = Dump(source, _VIEWS, RowLedger(ReadOptions(skip_bad_rows=True)), looking=True)
+            for batch in dump.batches():
+                return Glimpse(dump.layout.seen, any(batch[view].count() for view in _VIEWS))
+    except ClassifierError:
+        pass
+    return Glimpse(set(), False)
 
 
 def _opened(sources: Sources) -> list[Any]:

@@ -1,0 +1,49 @@
+"""Whether a file holds answers that the workspace has never been given."""
+
+from pathlib import Path
+
+import polars as pl
+
+from classifier.data.answers import read_answers
+from classifier.data.answers_cells import name_keys
+from classifier.data.answers_export import OWN_COLUMNS
+from classifier.data.readers.names import plain
+from classifier.errors import ClassifierError
+from classifier.store.forgotten import Forgotten
+from classifier.store.label_log import LabelLog
+from classifier.store.workspace import Workspace
+
+_OF_A_BATCH = {"id", "profilekey", "name", "handle", "bio", "posts", "follows"}
+_OF_OUR_FILES = _OF_A_BATCH | set(map(plain, OWN_COLUMNS))
+_ANY_LABEL = {"label", "class", "answer", "annotations", "assignmentid"}
+
+
+def holds_unsaved_answers(space: Workspace, path: Path, columns: set[str]) -> bool:
+    """`columns` are the file's, as `plain` spells them, or none if they could not be told."""
+    with space.label_log() as log:
+        labels = {plain(name): name for name in log.names()}
+        named = columns & labels.keys()
+        if {"id", "profilekey"} <= columns:  # a batch or a backup, perhaps of another workspace's label
+            named |= columns - _OF_OUR_FILES
+        for label in (labels.get(column, column) for column in named):
+            try:
+                if _unsaved(space, log, path, label, [label]):
+                    return True
+            except ClassifierError:  # a slip in one cell must not cost all the others
+                return True
+        if named or (columns and not columns & _ANY_LABEL):
+            return False
+        try:
+            return _unsaved(space, log, path, "label", log.names())
+        except ClassifierError:
+            return False
+
+
+def _unsaved(space: Workspace, log: LabelLog, path: Path, column: str, labels: list[str]) -> bool:
+    rows = read_answers(path, column).filter(
+        pl.col("outcome").is_in(["class", "cannot_tell"]), pl.col("draw").ne_missing("field")
+    )
+    rows = rows.select("id", key=name_keys(rows["answer"]))
+    for label in labels:
+        rows = rows.join(log.ever_given(label), on=["id", "key"], how="anti", nulls_equal=True)
+    return rows["id"].n_unique() > len(Forgotten(space.private).among(rows["id"]))
