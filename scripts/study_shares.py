@@ -5,11 +5,13 @@ every audit. With --refit each audit gets the five out-of-fold models that `esti
 """
 
 import numpy as np
+import polars as pl
 from labeling_sets import LabeledSet, labeled_sets, parser
 from sklearn.metrics import roc_auc_score
 
+from classifier.learning.examples import Examples
 from classifier.learning.queries_state import Known
-from classifier.ops.estimate_scores import CrossFit, Scored
+from classifier.ops.estimate_scores import FoldModels, Scored
 from classifier.stats.shares import Scores, class_shares
 
 TRAINING_LABELS, SKEW = 500, 0.7  # the smallest class has this share of them
@@ -24,12 +26,10 @@ def skewed_rows(targets: np.ndarray, random: np.random.Generator) -> np.ndarray:
 
 def refitted(data: LabeledSet, training: np.ndarray, audit: np.ndarray) -> Scores | None:
     rows = np.union1d(training, audit)
-    known = Known(data.features.take(rows), data.targets[rows])
-    fitted = CrossFit.of(known, np.searchsorted(rows, audit), len(data.classes))
-    scores, size = fitted.score([data.features]), len(data.targets)
-    return Scored(fitted.folds, scores[:, audit], scores).within(
-        np.ones(len(audit), bool), np.ones(size, bool), size
-    )
+    ids, everyone = pl.int_range(len(data.targets), eager=True).cast(pl.String), np.arange(len(data.targets))
+    examples = Examples.unrelated(data.features.take(rows), data.targets[rows], len(data.classes))
+    scores = FoldModels(examples, ids[rows]).score(ids, data.features)
+    return Scored(scores, ids, scores).within(audit, everyone, len(everyone))
 
 
 def study(data: LabeledSet, size: int, audits: int, refit: bool) -> None:

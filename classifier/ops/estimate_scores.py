@@ -7,6 +7,7 @@ a fluke of the sample and be added to the shares.
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -19,6 +20,7 @@ from classifier.learning.recipe import Recipe
 from classifier.learning.validation import fit_each
 from classifier.ops.label_cards import spread_over
 from classifier.ops.label_picker import basis_if_any, lesson_from
+from classifier.scoring.features import Features
 from classifier.stats.shares import Scores
 from classifier.store.workspace import Workspace
 
@@ -40,8 +42,19 @@ class Scored:
         return Scores(self.audit[audit] - pool.mean(axis=0), np.cov(pool.T) * (1 / len(pool) - 1 / size))
 
 
-def score_out_of_fold(space: Workspace, labels: Labels, audit: pl.Series, class_count: int) -> Scored | None:
+class FoldModels:
     """Every id belongs to one fold, and is scored by a model of the labels outside that fold."""
+
+    def __init__(self, examples: Examples, ids: Iterable[str]) -> None:
+        folds = _folds(ids)
+        self._models = fit_each(Recipe(), examples, [np.flatnonzero(folds != one) for one in range(_FOLDS)])
+
+    def score(self, ids: pl.Series, features: Features) -> NDArray[np.float64]:
+        by_fold = np.stack([model.predict_proba(features) for model in self._models])
+        return by_fold[_folds(ids), np.arange(len(ids))]
+
+
+def score_out_of_fold(space: Workspace, labels: Labels, audit: pl.Series, class_count: int) -> Scored | None:
     if (basis := basis_if_any(space)) is None:
         return None
     pool, scoring = space.pool(), basis.for_scoring()
@@ -49,21 +62,17 @@ def score_out_of_fold(space: Workspace, labels: Labels, audit: pl.Series, class_
         lesson = lesson_from(labels, pool, basis)
         assert lesson.known.features is not None
         examples = Examples.unrelated(lesson.known.features, lesson.known.targets, class_count)
-        folds = _folds(lesson.labels.ids)
-        models = fit_each(Recipe(), examples, [np.flatnonzero(folds != one) for one in range(_FOLDS)])
-
-        def score(profiles: pl.DataFrame) -> NDArray[np.float64]:
-            features = scoring.features(profiles)
-            by_fold = np.stack([model.predict_proba(features) for model in models])
-            return by_fold[_folds(profiles["id"]), np.arange(len(profiles))]
-
+        models = FoldModels(examples, lesson.labels.ids)
         surveyed = spread_over(pool, _SURVEYED)
-        chunks = np.split(surveyed, range(_CHUNK, len(surveyed), _CHUNK))
-        return Scored(
-            score(pool.take(audit, scoring.columns)),
-            pool.ids.gather(surveyed),
-            np.concatenate([score(pool.rows(positions, scoring.columns)) for positions in chunks]),
+        chunks = (
+            pool.rows(rows, scoring.columns)
+            for rows in np.split(surveyed, range(_CHUNK, len(surveyed), _CHUNK))
         )
+        of_audit, *of_chunks = (
+            models.score(profiles["id"], scoring.features(profiles))
+            for profiles in chain([pool.take(audit, scoring.columns)], chunks)
+        )
+    return Scored(of_audit, pool.ids.gather(surveyed), np.concatenate(of_chunks))
 
 
 def _folds(ids: Iterable[str]) -> NDArray[np.int64]:
