@@ -31,7 +31,7 @@ class ModelState:
     label: str
     classes: list[str]
     trained_at: str | None
-    stale: bool  # its labels have changed, or it was trained on someone who has since been forgotten
+    stale: bool  # it should be trained again, as when its labels have changed or someone was forgotten
     labels_changed: bool = False
     problem: str | None = None
 
@@ -92,7 +92,10 @@ def _model(folder: Path, log: LabelLog) -> ModelState:
     except ClassifierError as error:
         return ModelState(folder.name, [], None, False, problem=error.message)
     changed = labels_changed(facts, log, log.settled(facts.label))
-    return ModelState(facts.label, facts.classes, facts.trained_at, facts.stale or changed, changed)
+    exposed = not facts.per_person and not facts.labels_digest  # format 1 saved the weights of every label
+    return ModelState(
+        facts.label, facts.classes, facts.trained_at, facts.stale or changed or exposed, changed
+    )
 
 
 def _verbs(
