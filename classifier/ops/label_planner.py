@@ -50,7 +50,7 @@ class Planner:
         self._space, self._label = space, label
         self.basis = basis_if_any(space)
         self.pool = space.pool()
-        self._maker = CardMaker(self.pool, self.basis)
+        self.maker = CardMaker(self.pool, self.basis)
         self.card = lru_cache(1000)(self._card)
         self._picker: Picker | None = None
         self._drawn_at = 0
@@ -87,7 +87,7 @@ class Planner:
         if planned := self.plan.cards.get(id_):
             return planned
         profile = self.pool.take([id_])
-        return self._maker.cards(profile)[0] if len(profile) else None
+        return self.maker.cards(profile)[0] if len(profile) else None
 
     def _run(self) -> None:
         with self._space.label_log() as log:
@@ -112,7 +112,7 @@ class Planner:
             "audit": audit_turn(self.order, taken, _AHEAD),
         }
         positions = pl.concat(queue["position"].cast(pl.Int64) for queue in queues.values())
-        cards = self._maker.cards(self.pool.rows(positions)) if len(positions) else []
+        cards = self.maker.cards(self.pool.rows(positions)) if len(positions) else []
         return Plan(
             strategy=strategy,
             queues={draw: queue["id"].to_list() for draw, queue in queues.items()},

@@ -12,7 +12,7 @@ from classifier.data.answers_batch import ProfileCard
 from classifier.data.names import name_key, tidy
 from classifier.errors import ClassifierError
 from classifier.learning.stopping import ModelCheck, advice
-from classifier.ops.label_cards import search_profiles
+from classifier.ops.label_cards import matching_posts_last, search_profiles
 from classifier.ops.label_picker import taken_ids
 from classifier.ops.label_planner import Planner
 from classifier.store.session_answers import Answer
@@ -71,7 +71,7 @@ class Session:
         self._answers = self._log.sessions(label)
         self._spellings: dict[str, str] = {}
         self._classes: dict[str, str] = {}
-        self._found: dict[str, list[str]] = {}
+        self._found: dict[str, dict[str, ProfileCard]] = {}
         self._planner = self._start_planner()
 
     def __enter__(self) -> Self:
@@ -153,20 +153,21 @@ class Session:
         return Undone(answers[0], restored)
 
     def search(self, annotator: str, words: str) -> int:
-        """Put profiles that contain the words at the front of this annotator's cards. Returns how many."""
+        """Put profiles with any of the words at the front of this annotator's cards. Returns how many."""
         with self._turn_of(annotator) as annotator:
             taken = taken_ids(self._log, self.label)
             taken = taken.filter(taken.ne_missing(self._handouts.leased(annotator)))
-        found = search_profiles(self._planner.pool, words, _SEARCH_HITS, taken)
-        if found:
+        planner = self._planner
+        if found := search_profiles(planner.pool, words, _SEARCH_HITS, taken):
+            cards = planner.maker.cards(matching_posts_last(planner.pool.take(found), words))
             with self._turn_of(annotator):
-                self._found[annotator] = found
+                self._found[annotator] = {card.id: card for card in cards}
                 self._handouts.release(annotator)
         return len(found)
 
     def matches(self, annotator: str) -> list[str]:
         """The ids that this annotator's latest search found."""
-        return self._found.get(self.spelling(annotator), [])
+        return list(self._found.get(self.spelling(annotator), ()))
 
     def add_class(self, name: str) -> None:
         with self._lock:
@@ -261,7 +262,7 @@ class Session:
             if self._answers.went_to_another(id_, annotator):
                 raise ClassifierError("That card was left open so long that it went to someone else.")
             self._answers.renew(id_, annotator, _LEASE_SECONDS)
-        return card
+        return self._found.get(annotator, {}).get(id_, card)
 
     def _lease(self, annotator: str) -> str | None:
         for id_, draw, shared in self._offers(annotator):

@@ -57,7 +57,7 @@ def next_labels(
 ) -> Batch:
     """Choose profiles that are neither answered nor pending, and remember them as pending.
 
-    They are the next of the random audit if `audit`, those that contain the words of `search` if
+    They are the next of the random audit if `audit`, those with the most words of `search` if
     given, and otherwise the choice of `strategy`. `output` ("-" for standard output) gets them in
     `format`: "csv", "mturk" or "labelstudio".
     """
@@ -128,7 +128,9 @@ def _choose(
 
 def _nothing_left(label: str, search: str | None) -> ClassifierError:
     if search:
-        return ClassifierError(f"No unlabeled profile contains '{search}'.", "Try fewer or shorter words.")
+        return ClassifierError(
+            f"No unlabeled profile contains '{search}'.", "Try other words, or a stem such as nurs*."
+        )
     return ClassifierError(
         f"Every profile has been answered or is pending for '{label}'.",
         "`classifier labels release` frees the pending ones.",

@@ -170,6 +170,7 @@ def test_an_open_card_stays_reserved(url, log, open_tab):
     log.lapse("max")
     for _ in range(2):  # the first may have been on its way
         tab.page.wait_for_event("response")
+    assert log.run("SELECT profile FROM handouts WHERE annotator = 'max' AND expires > handed") == [(card,)]
     assert open_tab(url, "ned").card != card
 
 
