@@ -83,8 +83,8 @@ class _Splitter:
             too_long = len(self._unread.data) > limits.LINE_BYTES
             if too_long or not held.data or b'"' in batch.data:  # or else the open cell stays open
                 yield from self._well_formed()
-                yield from self._grid.frames(self._odd_rows(last=too_long))
-        yield from self._grid.frames(self._odd_rows(last=True))
+                yield from self._odd_frames(last=too_long)
+        yield from self._odd_frames(last=True)
 
     def _bounded(self, batch: LineBatch) -> Iterator[LineBatch]:
         """Short rows under a wide header take far more memory than their bytes."""
@@ -113,6 +113,10 @@ class _Splitter:
             self._unread = rest
             lines = heights.cum_sum() - heights + batch.line
             yield self._grid.without_filler(frame.with_columns(lines.alias(LINE)))
+
+    def _odd_frames(self, last: bool) -> list[pl.DataFrame]:
+        with _long_cells():
+            return list(self._grid.frames(self._odd_rows(last)))
 
     def _odd_rows(self, last: bool) -> Iterator[tuple[int, Cells]]:
         """Takes all that is unread, except a row that is left open before the `last` batch."""
@@ -146,8 +150,7 @@ class _Splitter:
         following = (lines[number] for number in range(position, len(lines)))
         reader = csv.reader(following, delimiter=self._delimiter, skipinitialspace=True, strict=True)
         try:
-            with _long_cells():
-                return next(reader), reader.line_num
+            return next(reader), reader.line_num
         except csv.Error as error:
             return None, reader.line_num + ("end of data" in str(error))
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -145,6 +146,9 @@ def _plain_value(value: Any) -> Any:
 
 
 def _too_deep(value: Any) -> bool:
+    with suppress(TypeError):  # orjson is far quicker than the walk below, and refuses 255 levels
+        orjson.dumps(value)
+        return False
     level = [value]
     for _ in range(limits.NESTING):
         inside = chain.from_iterable(item.values() if isinstance(item, dict) else item for item in level)
