@@ -10,8 +10,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from classifier.learning.examples import Examples
 from classifier.learning.queries_state import Known
-from classifier.learning.validation import out_of_fold
+from classifier.learning.recipe import Recipe
+from classifier.learning.validation import cross_fit
 from classifier.scoring.features import Features
 from classifier.stats.intervals import Figure, proportion
 from classifier.stats.measures import auc
@@ -60,10 +62,8 @@ def check_model(
     )
     if audit.sum() < FEWEST_TO_MEASURE:
         return check
-    probabilities, truth = (
-        out_of_fold(features, targets, len(known.present), quick=True)[audit],
-        targets[audit],
-    )
+    probabilities = cross_fit(Recipe(), Examples.unrelated(features, targets, len(known.present)))[audit]
+    truth = targets[audit]
     commonest = np.bincount(truth).max()
     return replace(
         check,

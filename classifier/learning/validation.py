@@ -10,7 +10,6 @@ from classifier.kernels import in_threads
 from classifier.learning.examples import Examples, Rows, Split
 from classifier.learning.recipe import Fitted, Recipe
 from classifier.progress import Advance
-from classifier.scoring.features import Features
 
 _MANY_LABELS = 5000  # past this, a third of them hardly matters to a model
 
@@ -55,10 +54,3 @@ def fit_and_cross_fit(
     subsets = [np.arange(len(examples)), *(train for train, _ in splits)]
     fitted, *folds = fit_each(recipe, examples, subsets, advance)
     return fitted, held_out(folds, examples, splits)
-
-
-def out_of_fold(
-    features: Features, targets: NDArray[np.int64], class_count: int, quick: bool = False
-) -> NDArray[np.float64]:
-    examples = Examples.unrelated(features, targets, class_count)
-    return cross_fit(Recipe() if quick else Recipe.suited_to(examples), examples)
