@@ -40,6 +40,12 @@ def taken_ids(log: LabelLog, label: str) -> pl.Series:
     return pl.concat([log.answers(label)["id"], log.handouts(label).pending()["id"]]).unique()
 
 
+def not_to_pick(taken: pl.Series, labels: Labels, pool: Pool, count: int) -> pl.Series:
+    """Also what another source has labeled, for as long as `count` other profiles are left."""
+    labeled = pl.concat([taken, pl.Series(labels.ids, dtype=pl.String)]).unique()
+    return labeled if len(labeled) + count <= len(pool) else taken
+
+
 def audit_turn(order: pl.DataFrame, taken: pl.Series, count: int) -> pl.DataFrame:
     return order.head(len(taken) + count).filter(~pl.col("id").is_in(taken.implode())).head(count)
 

@@ -19,6 +19,7 @@ from classifier.ops.label_picker import (
     audit_turn,
     basis_if_any,
     lesson_from,
+    not_to_pick,
     permitted_strategy,
     taken_ids,
 )
@@ -103,9 +104,10 @@ class Planner:
 
     def _rank(self, log: LabelLog, strategy: str, check: ModelCheck | None) -> Plan:
         strategy, taken = permitted_strategy(log, self._label, strategy), taken_ids(log, self._label)
-        if self._picker is None or len(taken) >= self._drawn_at + _REDRAW_EVERY:
-            self._picker, self._drawn_at = Picker(self.pool, self.basis, taken), len(taken)
         labels = log.settled(self._label, self.order)
+        if self._picker is None or len(taken) >= self._drawn_at + _REDRAW_EVERY:
+            passed_over = not_to_pick(taken, labels, self.pool, _AHEAD)
+            self._picker, self._drawn_at = Picker(self.pool, self.basis, passed_over), len(taken)
         lesson = lesson_from(labels, self.pool, self.basis)
         queues = {
             "active": self._picker.pick(strategy, lesson.known, taken, _AHEAD),

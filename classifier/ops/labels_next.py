@@ -18,6 +18,7 @@ from classifier.ops.label_picker import (
     audit_turn,
     basis_if_any,
     lesson_from,
+    not_to_pick,
     permitted_strategy,
     taken_ids,
 )
@@ -113,9 +114,7 @@ def _choose(
         labels = log.settled(label)
         if not log.field_choice(label):  # asking for answers does not adopt a field
             labels = labels.take(labels.draws != "field")
-        with_labeled = pl.concat([taken, pl.Series(labels.ids, dtype=pl.String)]).unique()
-        if len(with_labeled) + count <= len(pool):  # what the field has labeled is asked for last
-            taken = with_labeled
+        taken = not_to_pick(taken, labels, pool, count)
         known = lesson_from(labels, pool, basis).known
         picked = Picker(pool, basis, taken, max(CANDIDATES, 2 * count)).pick(strategy, known, taken, count)
     if basis is None:

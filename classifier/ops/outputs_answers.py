@@ -40,7 +40,8 @@ def holds_unsaved_answers(space: Workspace, path: Path, columns: set[str]) -> bo
 
 
 def _unsaved(space: Workspace, log: LabelLog, path: Path, column: str, labels: list[str]) -> bool:
-    rows = read_answers(path, column).filter(
+    classes = [name for label in labels for name in log.classes(label)]
+    rows = read_answers(path, column, classes=classes).filter(
         pl.col("outcome").is_in(["class", "cannot_tell"]), pl.col("draw").ne_missing("field")
     )
     rows = rows.select("id", key=name_keys(rows["answer"]))

@@ -184,15 +184,6 @@ class LabelLog:
             ),
         )
 
-    def withdraw(self, label: str, whose: Iterable[tuple[str, str]]) -> None:
-        """Take back the answers of each (id, annotator). They stay in the log, marked."""
-        key, withdrawn = name_key(label), now()
-        self._database.write_each(
-            """UPDATE answers SET withdrawn = ?
-            WHERE label = ? AND profile = ? AND annotator = ? AND withdrawn IS NULL""",
-            ((withdrawn, key, id_, annotator) for id_, annotator in whose),
-        )
-
     def answers(self, label: str) -> pl.DataFrame:
         """People's answers that stand, oldest first."""
         rows = self._database.rows(

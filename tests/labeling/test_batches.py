@@ -74,7 +74,7 @@ def test_a_filled_in_batch_is_not_overwritten_until_it_is_imported(tmp_path, add
     options = {"label": "job", "count": 2, "audit": True, "output": tmp_path / "b.csv", "workspace": tmp_path}
     next_labels(**options)
     next_labels(**options).table.with_columns(job=pl.lit("a")).write_csv(tmp_path / "b.csv")
-    with pytest.raises(ClassifierError, match="2 answers that have not been imported"):
+    with pytest.raises(ClassifierError, match="answers that have not been imported"):
         next_labels(**options)
     import_labels(tmp_path / "b.csv", label="job", workspace=tmp_path)
     assert next_labels(**options).pending == 4

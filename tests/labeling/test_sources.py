@@ -107,6 +107,12 @@ def test_a_batch_asks_last_for_what_an_adopted_field_has_labeled(tmp_path, add_f
     assert (sorted(first), len(second)) == (["20", "21", "22"], 3)
 
 
+def test_a_session_asks_first_for_what_the_field_lacks(tmp_path, add_field):
+    add_field(["a", "b"] * 200 + [None] * 50)
+    with classifier.label(label="job", audit_share=0, workspace=tmp_path) as session:
+        assert all(int(session.card(annotator).id) >= 400 for annotator in "ABCDE")
+
+
 def test_an_import_says_that_it_leaves_a_field_out(cli, tmp_path, add_field, settled):
     add_field(["a", "b"])
     (tmp_path / "mine.csv").write_text("id,job\n0,c\n")
