@@ -142,3 +142,13 @@ def test_files_beside_a_model_outlive_training_and_erasure(cli, here, damaged):
         (here / "models/kind" / name).read_text() == name
         for name in ("notes.txt", "vectors.npy", "plots/curve.png")
     )
+
+
+def test_an_edited_row_of_a_fields_export_is_an_answer(cli, tmp_path):
+    classifier.ingest(
+        pl.DataFrame({"id": ["a", "b"], "bio": "hi", "kind": ["cat", "cannot tell"]}), workspace=tmp_path
+    )
+    for _ in range(2):
+        cli("labels", "export", "--label", "kind", "-o", "all.csv")
+    pl.read_csv(tmp_path / "all.csv").with_columns(kind=pl.lit("dog")).write_csv(tmp_path / "all.csv")
+    assert "not been imported" in cli("labels", "export", "--label", "kind", "-o", "all.csv", code=1).err

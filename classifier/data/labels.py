@@ -18,19 +18,12 @@ class Labels:
     ids: NDArray[np.object_]
     targets: NDArray[np.int64]  # positions in `classes`
     draws: NDArray[np.str_]  # how each profile came to be labeled: one of DRAWS
-    weights: NDArray[np.float64]  # those of their sources
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def take(self, rows: NDArray[np.integer] | NDArray[np.bool_]) -> "Labels":
-        return replace(
-            self,
-            ids=self.ids[rows],
-            targets=self.targets[rows],
-            draws=self.draws[rows],
-            weights=self.weights[rows],
-        )
+        return replace(self, ids=self.ids[rows], targets=self.targets[rows], draws=self.draws[rows])
 
     @property
     def id_column(self) -> pl.Series:

@@ -42,9 +42,12 @@ def holds_unsaved_answers(space: Workspace, path: Path, columns: set[str]) -> bo
 def _unsaved(space: Workspace, log: LabelLog, path: Path, column: str, labels: list[str]) -> bool:
     classes = [name for label in labels for name in log.classes(label)]
     rows = read_answers(path, column, classes=classes).filter(
-        pl.col("outcome").is_in(["class", "cannot_tell"]), pl.col("draw").ne_missing("field")
+        pl.col("outcome").is_in(["class", "cannot_tell"])
     )
-    rows = rows.select("id", key=name_keys(rows["answer"]))
+    said = name_keys(rows["answer"])
+    # An export also lists what a dump's field says, which is nobody's answer until it is edited.
+    of_the_field = said.fill_null("cannot_tell").eq_missing(name_keys(rows["field_value"]))
+    rows = rows.select("id", key=said).filter(~of_the_field)
     for label in labels:
         rows = rows.join(log.ever_given(label), on=["id", "key"], how="anti", nulls_equal=True)
     return rows["id"].n_unique() > len(Forgotten(space.private).among(rows["id"]))

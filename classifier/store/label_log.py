@@ -232,13 +232,11 @@ class LabelLog:
             ids=decided["id"].to_numpy().astype(object),
             targets=decided["answer"].cast(pl.Enum(classes)).to_physical().to_numpy().astype(np.int64),
             draws=decided.select(draw).to_series().to_numpy().astype(str),
-            weights=decided["weight"].to_numpy(),
         )
 
     def _decided(self, label: str) -> pl.DataFrame:
         return pl.concat(
-            verdicts(answers).filter(outcome="class").with_columns(weight=pl.lit(source.weight, pl.Float64))
-            for source, answers in self.answers_by_source(label).items()
+            verdicts(answers).filter(outcome="class") for answers in self.answers_by_source(label).values()
         )
 
     def forget(self, ids: Iterable[str]) -> int:

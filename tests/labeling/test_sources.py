@@ -45,7 +45,7 @@ def test_every_source_keeps_the_contract(tmp_path, add_profiles, supply, settled
     with Workspace(tmp_path).label_log() as log:
         answers, labels = source.answers(log, "JOB"), log.settled("job")
         assert (answers.schema, answers["id"].to_list()) == (ANSWER, IDS)
-        assert (labels.counts(), set(labels.weights)) == ({"own": len(IDS)}, {source.weight})
+        assert labels.counts() == {"own": len(IDS)}
         assert ("audit" in labels.draws) == bool(len(log.audit("job").sample)) == source.can_be_audit
     assert (tmp_path / "labels.db").read_bytes() == stored
 

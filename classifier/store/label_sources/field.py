@@ -60,4 +60,4 @@ def _answers(log: "LabelLog", label: str) -> pl.DataFrame:
     return log.field(label).answers if log.field_is_meant(label) else ANSWER.to_frame()
 
 
-FIELD = Source("field", rank=1, weight=1, can_be_audit=False, answers=_answers)
+FIELD = Source("field", rank=1, can_be_audit=False, answers=_answers)

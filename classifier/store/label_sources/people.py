@@ -2,4 +2,4 @@
 
 from classifier.store.label_sources.source import Source
 
-PEOPLE = Source("people", rank=0, weight=1, can_be_audit=True, answers=lambda log, label: log.answers(label))
+PEOPLE = Source("people", rank=0, can_be_audit=True, answers=lambda log, label: log.answers(label))

@@ -18,6 +18,5 @@ ANSWER = pl.Schema(
 class Source:
     name: str
     rank: int  # of the sources that answered for a profile, the one with the lowest rank decides
-    weight: float  # what one of its labels counts for, where a person's counts 1
     can_be_audit: bool
     answers: Callable[["LabelLog", str], pl.DataFrame]  # for a label, in the columns of ANSWER; never writes
