@@ -19,7 +19,7 @@ from classifier.ops.ingest import ingest
 from classifier.store.workspace import Workspace
 
 # Profiles, and the most who are tested. The verb tests everyone in a small pool and a sample of a large one.
-POOLS = ((130, 2000), (400, 2000), (2000, 200))
+POOLS = ((250, 2000), (400, 2000), (2000, 200))
 
 
 def coverage(graph: Graph, tested: int, method: str, draws: int) -> tuple[float, float]:

@@ -9,7 +9,7 @@ from classifier.graph.core.sparse import FOLLOWS, Graph, Nodes, as_nodes
 from classifier.graph.suggestions.suggester import Suggester
 
 _USUAL_FOLLOWS = 10
-FEWEST_FOR_INTERVAL = 100  # people; with fewer, the 95% interval holds the truth up to 99% of the time
+FEWEST_FOR_INTERVAL = 200  # people; with fewer, the 95% interval holds the truth up to 99% of the time
 
 
 @dataclass(frozen=True)
