@@ -42,6 +42,7 @@ class World:
 WORLDS = {
     "fair": World((0.6, 0.4), 0.5),
     "fair-40": World((0.6, 0.4), 0.5, audit=40),
+    "skewed-20": World((0.85, 0.15), 0.6, audit=20, skewed=True),
     "skewed-40": World((0.75, 0.25), 0.6, audit=40, skewed=True),
     "skewed-55": World((0.75, 0.25), 0.6, audit=55, skewed=True),
     "skewed-300": World((0.85, 0.15), 0.6, audit=300, skewed=True),

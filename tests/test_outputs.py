@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -22,6 +23,12 @@ def study(tmp_path_factory):
     (folder / "ids.txt").write_text("u1\n")
     classifier.ingest(folder / "dump.csv", edges=[folder / "edges.csv"], workspace=folder)
     classifier.train(label="kind", labels=people[:40].select("id", "kind"), workspace=folder)
+    shutil.copy(folder / "labels.db", folder / "labels.bak")
+    shutil.copy(Path(__file__).parent / "fixtures/crowd/mturk_reject_column.csv", folder / "mturk.csv")
+    (folder / "lists").mkdir()
+    (folder / "lists/e.csv").write_text("source,target\nx,y\n")
+    (folder / "mapped.csv").write_text("member,about\nu1,purr\nu2,bark\n")
+    (folder / "topics.csv").write_text("id,topic\nu1,art\n")
     return folder
 
 
@@ -49,6 +56,12 @@ def contents(folder):
         "ingest edges.csv --skip-bad-rows --rejects edges.csv",
         "score dump.csv --label kind --edges edges.csv -o edges.csv",
         "score dump.csv --label kind --skip-bad-rows --rejects out.csv -o out.csv",
+        "score dump.csv --label kind -o edges.csv",
+        "score dump.csv --label kind --edges lists -o lists/e.csv",
+        "labels next --label age -o mapped.csv",
+        "labels next --label age -o topics.csv",
+        "labels next --label kind -o mturk.csv",
+        "explain --label kind --html labels.bak",
         "suggest u1 -o both.csv --html both.csv",
         "suggest --ids ids.txt -o ids.txt",
         "evaluate --label kind --test ids.txt --html ids.txt",
@@ -76,7 +89,9 @@ def test_the_guard_sees_through_links_and_holds_in_python(study, here):
 def test_answers_are_safe_until_they_are_imported(cli, here):
     cli("labels", "next", "--label", "kind", "-n", 5, "-o", "batch.csv")
     cli("labels", "next", "--label", "kind", "-n", 5, "-o", "batch.csv")
-    pl.read_csv(here / "batch.csv").with_columns(kind=pl.lit("cat")).write_csv(here / "batch.csv")
+    pl.read_csv(here / "batch.csv").with_columns(kind=pl.lit("cat"), notes=pl.lit("easy")).write_csv(
+        here / "batch.csv"
+    )
     (here / "typed.csv").write_text("id,kind\nu79,dog\n")
     for words in (
         "labels next --label age -o batch.csv",
@@ -106,6 +121,9 @@ def test_a_backup_can_be_refreshed_after_a_correction_or_an_erasure(cli, here):
     [
         "score dump.csv --label kind -o out.csv",
         "suggest u1 -o out.jsonl --html out.html",
+        "labels next --label kind -n 2 -o out.jsonl",
+        "labels export -o out.parquet",
+        "suggest u1 -o out.csv",
         "labels next --label kind -n 2 --format mturk -o out.csv",
         "labels next --label kind -n 2 --format labelstudio -o out.json",
     ],

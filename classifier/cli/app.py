@@ -61,6 +61,7 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
 
             others = [value for name, value in given.items() if name not in _OUTPUTS]
             each = chain.from_iterable(value if isinstance(value, list) else [value] for value in others)
+            # A folder of inputs stands for its files, which the verb's own function checks.
             guard_outputs(
                 Workspace(given["workspace"]), outputs, (one for one in each if isinstance(one, Path))
             )

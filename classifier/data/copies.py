@@ -10,14 +10,13 @@ from classifier.data.corpus import TOPIC_VIEWS, view_tokens
 
 Numbers = NDArray[np.intp]
 
-# Likeness is shared tokens / (all tokens + _DOUBT), so that two short bios do not match by chance.
-_DOUBT = 3
-_LIKENESS = (0.42, 0.6, 0.75)  # a chain of loose matches that runs too long is tried again more strictly
-_ONE_VIEW_DOUBT = 10  # where only one view matches it must be long, since short bios often coincide
-_KEPT = 0.8  # the share of its original's tokens that a copy is taken to keep
-_ACCIDENTS = 0.05  # at most this share of profiles should find a match by chance, among common tokens
+# Likeness is the share of two profiles' tokens that both have. A chain of loose matches that runs too long
+# is tried again more strictly.
+_LIKENESS = (0.3, 0.45, 0.6, 0.8)
+_ONE_VIEW_DOUBT = 20  # added to the tokens of a view that matches alone, since short bios often coincide
+_KEPT = 0.6  # the share of tokens that two copies are taken to have in common
 _SKETCH = 64  # tokens of a long view that are compared: those with the smallest hashes
-_BANDS, _HASHES_A_BAND = 16, 2  # two views that share half their tokens meet in some band 99% of the time
+_BANDS, _HASHES_A_BAND = 24, 2  # views that share a third of their tokens meet in some band 94% of the time
 _TEMPLATE = 50  # profiles. So many alike are a pattern of the population, which a model should learn
 _FEWEST_IN_PATTERN, _SHARE_OF_CLASS = 10, 1 / 3  # so are this many, if they make up this much of a class
 _MOST_OTHERS = 5000
@@ -56,7 +55,11 @@ def _patterns(linked: Numbers, targets: NDArray[np.int64]) -> NDArray[np.bool_]:
         group * np.int64(len(targets)) + targets, return_inverse=True, return_counts=True
     )
     typical = sizes[cell] >= np.maximum(_FEWEST_IN_PATTERN, _SHARE_OF_CLASS * np.bincount(targets)[targets])
-    return (np.bincount(linked)[group] >= _TEMPLATE) | np.isin(group, group[typical])
+    everywhere = np.bincount(linked)[group]
+    template = everywhere >= _TEMPLATE
+    if (template & (everywhere == np.bincount(group)[group])).mean() > 0.5:
+        template[:] = False  # most labels are copies many times over, and no other profile is like them
+    return template | np.isin(group, group[typical])
 
 
 def _sketches(profiles: pl.DataFrame) -> list[pl.Series]:
@@ -79,9 +82,9 @@ def _alike(views: list[pl.Series]) -> tuple[Numbers, Numbers, NDArray[np.float64
     sets = [_as_sets(view) for view in views]
     first, second = np.divmod(np.unique(np.concatenate([*map(_colliding, sets)])), len(views[0]))
     shared, either, surprise = np.stack([_overlap(each, first, second) for each in sets], axis=1)
-    whole = shared.sum(axis=0) / (either.sum(axis=0) + _DOUBT)
+    whole = shared.sum(axis=0) / either.sum(axis=0)
     in_one_view = (shared / (either + _ONE_VIEW_DOUBT)).max(axis=0)
-    no_accident = surprise.clip(0).sum(axis=0) > np.log(len(views[0]) / _ACCIDENTS)
+    no_accident = surprise.clip(0).sum(axis=0) > np.log(len(views[0]))  # against as many candidates
     return first, second, np.maximum(whole, in_one_view) * no_accident
 
 

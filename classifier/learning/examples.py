@@ -1,16 +1,20 @@
 """Labeled profiles as a learner sees them, and how they are dealt into folds."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from classifier.scoring.features import Features
+from classifier.stats.intervals import FEWEST_TO_TELL
+from classifier.stats.two_samples import uneven_kind
 
 Rows = NDArray[np.intp]
 Split = tuple[Rows, Rows]  # to train on, and held out
 
 FEWEST_AUDIT_LABELS = 30  # they fix a share to within 18 points, which is less than picked labels skew it
+_SURELY = 0.01  # the chance of calling fair labels skewed
 
 
 @dataclass(frozen=True)
@@ -42,10 +46,15 @@ class Examples:
         """The first row of each family."""
         return np.sort(np.unique(self.families, return_index=True)[1])
 
-    @property
+    @cached_property
     def judged(self) -> NDArray[np.bool_]:
-        """The labels that stand for the pool: the random ones, once there are enough."""
-        return self.audit if self.audit.sum() >= FEWEST_AUDIT_LABELS else np.ones_like(self.audit)
+        """The labels that stand for the pool: the random ones, if they are enough or show the rest skewed."""
+        count, others = self.audit.sum(), self.targets[~self.audit]
+        sample, rest = (
+            np.bincount(each, minlength=self.class_count) for each in (self.targets[self.audit], others)
+        )
+        skewed = count >= FEWEST_TO_TELL and uneven_kind(sample, rest, _SURELY) is not None
+        return self.audit if count >= FEWEST_AUDIT_LABELS or skewed else np.ones_like(self.audit)
 
     def splits(self, folds: int, seed: int = 0) -> list[Split]:
         """Each family stays whole, and each fold gets its share of every class, in the audit and out of it.

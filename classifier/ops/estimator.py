@@ -10,14 +10,20 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
+from classifier import progress
+from classifier.data.answers_cells import read_cells
 from classifier.data.copies import families
 from classifier.data.corpus import VIEW_COLUMNS, columns_of
+from classifier.data.labels import MAX_CLASSES
 from classifier.data.readers import Reading, Sources
 from classifier.data.readers.names import ALIASES, matching
 from classifier.learning.basis_fitting import fit_basis, view_size
 from classifier.learning.examples import Examples
 from classifier.learning.recipe import Recipe
 from classifier.ops.training_set import UNLABELED, check_learner
+from classifier.scoring.drift import CoverageCounter, coverage_of
+
+_MOST_FLOAT_CLASSES = 10  # more whole numbers than this, as floats, are a measurement
 
 
 class ProfileClassifier(ClassifierMixin, BaseEstimator):
@@ -32,14 +38,8 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         check_learner(self.learner)
-        labels = column_or_1d(y, warn=True)
-        if any(label is None or str(label) in ("nan", "<NA>", "NaT") for label in labels.tolist()):
-            raise ValueError("y has missing labels. Leave those rows out, or give them as `unlabeled`.")
-        check_classification_targets(labels)
-        check_consistent_length(X, labels)
-        self.classes_, targets = np.unique(labels, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise ValueError("Fitting needs at least two classes, and y has one class.")
+        self.classes_, targets = _classes(y)
+        check_consistent_length(X, targets)
         profiles = _each_row(X)
         others = profiles.clear()
         if self.unlabeled is not None:
@@ -51,6 +51,7 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):
         examples = replace(examples, families=families(profiles, targets, others))
         recipe = Recipe.suited_to(examples, self.learner, self.basis_.for_scoring().features(others))
         self.fitted_ = recipe.fit(examples)
+        self.coverage_ = coverage_of(examples.features, self.basis_)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -61,12 +62,32 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError(
                 f"X has no {' or '.join(sorted(views))}. It lacks these columns of fit: {', '.join(lost)}."
             )
-        return self.fitted_.predict_proba(self.basis_.for_scoring().features(profiles))
+        features, counter = self.basis_.for_scoring().features(profiles), CoverageCounter()
+        counter.add(pl.DataFrame(features.only(self.fitted_.weights.blocks).known))
+        for warning in counter.drift_from(self.coverage_, {}):
+            progress.warn(warning)
+        return self.fitted_.predict_proba(features)
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The likeliest class. Unlike `score` it never abstains, as scikit-learn expects."""
         likeliest = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likeliest]
+
+
+def _classes(y: Any) -> tuple[NDArray[Any], NDArray[np.int64]]:
+    labels = column_or_1d(y, warn=True)
+    texts = pl.Series([None if label is None else str(label) for label in labels.tolist()], dtype=pl.String)
+    if read_cells(texts)["outcome"].fill_null("missing").eq("missing").any():
+        raise ValueError(
+            "y has missing labels, such as NA. Leave those rows out, or give them as `unlabeled`."
+        )
+    check_classification_targets(labels)
+    classes, targets = np.unique(labels, return_inverse=True)
+    if len(classes) > (_MOST_FLOAT_CLASSES if labels.dtype.kind == "f" else MAX_CLASSES):
+        raise ValueError(f"y has {len(classes)} values, so it looks continuous. Put them into a few classes.")
+    if len(classes) < 2:
+        raise ValueError("Fitting needs at least two classes, and y has one class.")
+    return classes, targets
 
 
 def _read(sources: Sources) -> pl.DataFrame:

@@ -8,7 +8,7 @@ import polars as pl
 from classifier.data.corpus import view_text
 from classifier.ops.groups import Grouping
 from classifier.stats.intervals import Figure, proportion
-from classifier.stats.measures import auc
+from classifier.stats.measures import auc_figure
 from classifier.stats.metrics import HeldOut
 from classifier.store.pool import Pool
 
@@ -38,6 +38,7 @@ class Slice:
     labels: int
     accuracy: Figure
     auc: float
+    auc_too_few: bool
     coverage: float  # the share that gets a prediction
 
 
@@ -59,8 +60,13 @@ def slice_by(
 
 
 def _slice(by: str, group: str, held: HeldOut) -> Slice:
-    accuracy, area = proportion(held.right, held.copies), auc(held.probabilities, held.targets)
-    return Slice(by, group, len(held.targets), accuracy, area, float(held.predicted.mean()))
+    accuracy, area = (
+        proportion(held.right, held.copies),
+        auc_figure(held.probabilities, held.targets, held.copies),
+    )
+    return Slice(
+        by, group, len(held.targets), accuracy, area.value, area.too_few, float(held.predicted.mean())
+    )
 
 
 def _by_contents(pool: Pool, ids: pl.Series) -> dict[str, Grouping]:

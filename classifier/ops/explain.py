@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,9 +87,10 @@ def explain(
     space = Workspace(workspace)
     folder = model_folder(space, label, model)
     loaded = Model.load(folder)
+    current = check_current(space, folder, loaded.facts)
+    loaded, notes = replace(loaded, facts=current.facts), current.warnings
     if id is not None:
         loaded.facts.require_per_person()
-    notes = check_current(space, folder, loaded.facts).warnings
     pool = space.pool().require()
     if id is None:
         return Overview(loaded.label, _signs(with_weights(space, loaded), pool, top), notes)

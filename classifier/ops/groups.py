@@ -12,6 +12,9 @@ from classifier.store.pool import Pool
 SMALLEST_GROUP = 20  # a smaller one is close to naming its members
 NO_VALUE = "(none)"
 _ALWAYS_NAMED, _MOST_NAMED = 12, 100  # distinct numbers or dates: up to the first they are taken for codes
+_ITEM = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"|-?(?:0|[1-9]\d{0,14})'
+_JSON_LIST = rf"^\[(?:(?:{_ITEM})(?:, ?(?:{_ITEM}))*)?\]$"
+_MOSTLY = 0.9
 _PERIODS = ("%Y", "%Y-%m", "%Y-%m-%d")
 
 
@@ -41,6 +44,7 @@ def group_by_field(pool: Pool, field: str) -> Grouping:
         )
     notes = []
     members = given.select("id", group="values").explode("group", empty_as_null=True)
+    members = members.with_columns(_items(members["group"])).explode("group", empty_as_null=True)
     if (ranges := _ranges(given, members)) is not None:
         members = ranges
         notes.append(f"'{field}' has too many values to show each, so they are put into ranges.")
@@ -57,36 +61,48 @@ def group_by_field(pool: Pool, field: str) -> Grouping:
     return Grouping(members, overlap, notes)
 
 
+def _items(values: pl.Series) -> pl.Series:
+    """A list in a dump is stored as its JSON, and stands for each of its items."""
+    is_list = values.str.contains(_JSON_LIST)
+    items = values.set(~is_list.fill_null(False), None).str.json_decode(pl.List(pl.String))
+    return pl.select(pl.coalesce(items, pl.concat_list(values))).to_series()
+
+
 def _ranges(given: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame | None:
     """None unless the values are amounts or dates, and too scattered to be groups as they are."""
     sizes = members["group"].drop_nulls().value_counts()["count"]
     scattered = len(sizes) > _MOST_NAMED or sizes.filter(sizes < SMALLEST_GROUP).sum() * 2 > sizes.sum()
     if len(sizes) <= _ALWAYS_NAMED or not scattered:
         return None
-    latest, every = (
-        column.set(column.str.contains(MISSING).fill_null(True), None)
-        for column in (given["value"], members["group"])
-    )
-    numbers = latest.str.replace_all(r",(\d{3})\b", "${1}").cast(pl.Float64, strict=False)
-    if 0 < numbers.is_finite().sum() == latest.count():  # an amount changes, so only the latest counts
-        return given.select("id", group=_quarters(numbers))
-    if not every.str.contains(r"\d{2}").all():
+    latest, every = given["value"], members["group"]
+    numbers = latest.str.replace_all(r",(\d{3})\b", "${1}").cast(pl.Float64, strict=False).fill_nan(None)
+    if _mostly(numbers, latest):  # an amount changes, so only the latest counts
+        return given.select("id", group=_quarters(numbers).fill_null(latest))
+    times, _ = Clock(None).read(every.set(~every.str.contains(r"\d{2}").fill_null(False), None))
+    if not _mostly(times, every):
         return None
-    times, unreadable = Clock(None).read(every)
-    if unreadable.count():
-        return None
-    periods = (times.dt.strftime(period) for period in _PERIODS)
-    coarsest = next(
-        (each for each in periods if each.drop_nulls().n_unique() > 1), times.dt.strftime(_PERIODS[-1])
-    )
-    return members.with_columns(group=coarsest)
+    for period in _PERIODS:
+        names = times.dt.strftime(period)
+        if (names.drop_nulls().unique_counts() <= _MOSTLY * names.count()).all():
+            break
+    return members.with_columns(group=names.fill_null(every))
+
+
+def _mostly(read: pl.Series, texts: pl.Series) -> bool:
+    """A few cells such as "unknown" do not make a field text."""
+    return read.count() > _MOSTLY * len(texts.filter(~texts.str.contains(MISSING)))
 
 
 def _quarters(numbers: pl.Series) -> pl.Series:
-    """About a quarter of the profiles in each range, between round numbers."""
-    quartiles = pl.Series(np.quantile(numbers.drop_nulls(), [0.25, 0.5, 0.75], method="higher"))
-    digits = next(n for n in range(2, 18) if quartiles.round_sig_figs(n).n_unique() == quartiles.n_unique())
-    edges = quartiles.round_sig_figs(digits).unique().sort()
-    shown = [f"{edge:,.15g}" for edge in edges]
+    """About a quarter of the profiles in each range, between round numbers. A heap at the least is one."""
+    values = numbers.drop_nulls().to_numpy()
+    above = values[values > values.min()]
+    cuts = np.quantile(values, [0.25, 0.5, 0.75], method="higher")
+    if cuts[0] == values.min() and len(above):
+        cuts = np.quantile(above, [0, 1 / 3, 2 / 3], method="higher")
+    bounds = pl.Series([values.min(), *cuts]).unique().sort()
+    digits = next(n for n in range(2, 18) if bounds.round_sig_figs(n).n_unique() == len(bounds))
+    edges = bounds.round_sig_figs(digits)[min(1, len(bounds) - 1) :]
+    shown = [f"{edge:,.15g}" if abs(edge) >= 10_000 else f"{edge:.15g}" for edge in edges]
     names = [f"under {shown[0]}", *map("{} to under {}".format, shown, shown[1:]), f"{shown[-1]} or more"]
     return pl.Series(names).gather(edges.search_sorted(numbers, "right")).set(numbers.is_null(), None)

@@ -1,6 +1,6 @@
 """Finding the model that a command names, and whether it still stands for the workspace's labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import polars as pl
@@ -11,15 +11,20 @@ from classifier.errors import ClassifierError
 from classifier.files import PathLike, settled
 from classifier.scoring.facts import Facts
 from classifier.store.label_log import LabelLog
+from classifier.store.pool import Pool
 from classifier.store.workspace import Workspace
+
+_STALE = "This model is stale: accounts have been erased since it was trained. Train it again."
+_CHANGED = "The labels of '{}' have changed since this model was trained. Train it again."
 
 
 @dataclass(frozen=True)
 class Freshness:
-    """How a model stands to the labels as they are now."""
+    """How a model stands to its workspace as that is now."""
 
     home: Workspace | None  # the workspace that it lies in, if any
-    labeled: pl.Series  # the ids that have its label there
+    facts: Facts  # aggregate-only if the label has become so there
+    trained_on: pl.Series  # ids
     warnings: list[str]
 
 
@@ -37,13 +42,17 @@ def model_folder(space: Workspace, label: str | None, model: PathLike | None) ->
     return folder
 
 
-def labels_changed(facts: Facts, log: LabelLog, labels: Labels) -> bool:
-    """Whether `labels` are not those that the model learned. A model that was copied here has no log."""
+def labels_changed(facts: Facts, log: LabelLog, labels: Labels, pool: Pool) -> bool:
+    """Whether training again would learn from other labels. A model that was copied here has no log."""
+    if not len(labels) and labels.name not in log.names():
+        return False
+    in_pool, audit = labels.id_column.is_in(pool.ids.implode()).sum(), (labels.draws == "audit").sum()
     if facts.labels_digest:
-        return labels.digest != facts.labels_digest and (len(labels) > 0 or labels.name in log.names())
-    # Format 1 kept only the time and the counts.
+        grown = in_pool > sum(facts.labels.values()) or audit > facts.label_sources["audit"]
+        return labels.digest != facts.labels_digest or bool(grown)
+    # Format 1 kept only the counts, and the time to the second.
     answered_since = (log.answers(facts.label)["given"].str.head(19) > facts.trained_at[:19]).any()
-    return answered_since or 0 < len(labels) < sum(facts.labels.values())
+    return answered_since or in_pool != sum(facts.labels.values())
 
 
 def check_current(space: Workspace, folder: Path, facts: Facts) -> Freshness:
@@ -52,20 +61,17 @@ def check_current(space: Workspace, folder: Path, facts: Facts) -> Freshness:
     home = next(
         (each for each in homes if each.model_folder(facts.label).resolve() == folder.resolve()), None
     )
-    labeled, warnings = pl.Series("id", [], pl.String), []
-    if facts.stale:
-        warnings.append(
-            "This model is stale: accounts have been erased since it was trained. Train it again."
-        )
+    trained_on, warnings = pl.Series("id", [], pl.String), [_STALE] if facts.stale else []
     if home:
         with home.label_log() as log:
             labels = log.settled(facts.label)
-            if labels_changed(facts, log, labels):
-                warnings.append(
-                    f"The labels of '{facts.label}' have changed since this model was trained, and it still "
-                    "follows the old ones. Train it again."
-                )
-        labeled = labels.id_column
+            trained_on = labels.id_column
+            if labels_changed(facts, log, labels, home.pool()):
+                warnings.append(_CHANGED.format(facts.label))
+                from_field = trained_on.filter(labels.draws == "field")
+                trained_on = pl.concat([from_field, log.labeled_at(facts.label, facts.trained_at)])
+            if log.aggregate_only_choice(facts.label):
+                facts = replace(facts, aggregate_only=True)
     for warning in warnings:
         progress.warn(warning)
-    return Freshness(home, labeled, warnings)
+    return Freshness(home, facts, trained_on, warnings)

@@ -1,20 +1,31 @@
 """The one guard for every file that a command writes. It may replace an earlier result, and nothing else."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 from pathlib import Path
 
 from classifier.data.readers import ReadOptions
+from classifier.data.readers.names import plain
 from classifier.data.readers.options import REJECTS_NAME
-from classifier.data.readers.reading import glimpse
+from classifier.data.readers.reading import holds_profiles
+from classifier.data.readers.tables import first_rows
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
 from classifier.ops.outputs_answers import holds_unsaved_answers
 from classifier.scoring.ownership import own_files
 from classifier.store.workspace import Workspace
 
-_BATCH_MARKS = {"profilekey", "profileid"}
+_LOG, _SQLITE = re.compile(r"(?i)labels\.db(-journal|-wal|-shm)?"), b"SQLite format 3\0"
+# Columns that tell each kind of table that we write about accounts.
+_OUR_FILES = (
+    {"prediction"},
+    {"profilekey"},
+    {"dataprofileid"},
+    {"rank", "suggestion"},
+    {"a", "b", "probability"},
+)
 
 
 def guard_outputs(
@@ -43,18 +54,31 @@ def _must_stay(space: Workspace, target: Path, inputs: Sequence[Path]) -> str | 
     if any(_same(target, source) for source in inputs):
         return "is also an input"
     place = target.resolve()
-    is_log = place.name.casefold().partition("-")[0] == "labels.db" or _same(place, space.root / "labels.db")
-    if is_log or space.private.name in place.parts or place.is_relative_to(space.private.resolve()):
+    if (
+        _LOG.fullmatch(place.name)
+        or space.private.name in place.parts
+        or place.is_relative_to(space.private.resolve())
+    ):
         return "belongs to a workspace"
     if place.name in own_files(place.parent):
         return "belongs to a model"
-    if not target.exists():
-        return None
-    seen = glimpse(target)
-    if space.pool().was_ingested(target) or (seen.has_views and not seen.columns & _BATCH_MARKS):
+    return _by_contents(space, target) if target.exists() else None
+
+
+def _by_contents(space: Workspace, file: Path) -> str | None:
+    """A workspace may have been moved or copied, so paths alone cannot say what is the user's."""
+    with file.open("rb") as stream:
+        if stream.read(len(_SQLITE)) == _SQLITE:
+            return "is a database, such as a label log"
+    pool, rows = space.pool(), first_rows(file)
+    columns = set(map(plain, rows.columns))
+    is_ours = any(marks <= columns for marks in _OUR_FILES)
+    if pool.was_ingested(file) or (not is_ours and holds_profiles(file)):
         return "is a dump of profiles"
-    if holds_unsaved_answers(space, target, seen.columns):
+    if holds_unsaved_answers(space, file, columns):
         return "holds answers that have not been imported"
+    if not is_ours and any(column.is_in(pool.ids.implode()).sum() * 2 > len(rows) for column in rows):
+        return "is a table of yours about the pool's accounts"
     return None
 
 

@@ -20,7 +20,7 @@ from classifier.ops.models import check_current, model_folder
 from classifier.ops.outputs import guard_outputs, rejects_of
 from classifier.ops.score_labeled import LabeledProfiles
 from classifier.ops.score_shards import Scorer, Shards
-from classifier.scoring.drift import CoverageCounter
+from classifier.scoring.drift import CoverageCounter, expected_coverage
 from classifier.scoring.folder import fingerprint
 from classifier.scoring.model import KNOWN
 from classifier.store.workspace import Workspace
@@ -63,11 +63,13 @@ def score(
         raise ClassifierError(f"A confidence is between 0 and 1, and {min_confidence} is not.")
     check_output(output)
     space, files = Workspace(workspace), expand_sources(sources)
-    guard_outputs(space, [output, rejects_of(options)], [*files, *(options.edges if options else ())])
+    guard_outputs(
+        space, [output, rejects_of(options)], [*files, *expand_sources(options.edges if options else ())]
+    )
     folder = model_folder(space, label, model).resolve()
     scorer = Scorer(folder, fingerprint(folder), min_confidence, options)
-    scorer.model.facts.require_per_person()
     current = check_current(space, folder, scorer.model.facts)
+    current.facts.require_per_person()
     labeled = LabeledProfiles(scorer.model, current, out_of_fold, min_confidence)
     target = None if output is None or str(output) == "-" else Path(output)
     # What has gone down a pipe cannot be taken back and merged.
@@ -96,7 +98,7 @@ def score(
         delivery = delivery or deliver(spread(scorer, reading(merged=True)), may_repeat=True)
     if shards:
         shards.discard()
-    drift = delivery.coverage.drift_from(scorer.model)
+    drift = delivery.coverage.drift_from(expected_coverage(scorer.model), first.lacking)
     for warning in drift:
         progress.warn(warning)
     return Scores(

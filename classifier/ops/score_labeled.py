@@ -9,7 +9,7 @@ from classifier.scoring.model import Model
 
 class LabeledProfiles:
     def __init__(self, model: Model, current: Freshness, out_of_fold: bool, min_confidence: float) -> None:
-        self._ids = current.labeled.implode()
+        self._ids = current.trained_on.implode()
         self._held_out = _held_out_rows(model, current, min_confidence) if out_of_fold else None
 
     def among(self, rows: pl.DataFrame) -> tuple[pl.DataFrame, int]:
@@ -25,7 +25,7 @@ def _held_out_rows(model: Model, current: Freshness, min_confidence: float) -> p
     from classifier.learning.validation import cross_fit
     from classifier.ops.training_set import training_set
 
-    if current.home is None or current.labeled.is_empty():
+    if current.home is None or current.trained_on.is_empty():
         raise ClassifierError(
             "Out-of-fold scores need the labels that the model was trained on.",
             "Use --label in the workspace where it was trained.",

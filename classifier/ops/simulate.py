@@ -1,25 +1,27 @@
 """What each query strategy would have reached with the labels that are already known."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from sklearn.model_selection import train_test_split
 
 from classifier import progress
+from classifier.data.copies import families
 from classifier.data.labels import Labels
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
+from classifier.learning.examples import Examples, Split
 from classifier.learning.queries import DEFAULT_STRATEGY, check_strategy
 from classifier.learning.queries_state import Candidates
 from classifier.learning.replay import Point, judge, replay
 from classifier.ops.label_picker import CANDIDATES, in_pool
 from classifier.ops.pool_basis import ensure_basis
+from classifier.ops.training_set import random_profiles
 from classifier.store.workspace import Workspace
 
 STRATEGIES_SHOWN = (DEFAULT_STRATEGY, "margin")
 _STOPS = (20, 50, 100, 200, 350, 500, 750, 1000, 2000, 5000)
-_HELD_OUT = 0.3
+_HELD_OUT_TENTHS = 3
 _FEWEST_LABELS, _FEWEST_OF_A_CLASS = 40, 5
 
 
@@ -70,18 +72,17 @@ def simulate(
         raise ClassifierError("A simulation needs a budget of 2 or more, and one repeat or more.")
     space = Workspace(workspace)
     labels = _usable_labels(space, label, seed)
-    features = ensure_basis(space).features(space.pool().take(labels.ids.tolist()))
+    pool, basis = space.pool(), ensure_basis(space)
+    profiles = pool.take(labels.id_column, basis.columns)
+    features, others = basis.features(profiles), random_profiles(pool, basis, apart_from=labels.id_column)
+    examples = Examples.unrelated(features, labels.targets, len(labels.classes))
+    examples = replace(examples, families=families(profiles, labels.targets, others))
+    splits = [_split(examples, seed + repeat) for repeat in range(repeats)]
+    last = min(budget, *(len(offered) for offered, _ in splits))
+    stops = [*(stop for stop in _STOPS if stop < last), last]
     runs: dict[str, list[list[Point]]] = {name: [] for name in names}
     with progress.task("Replaying", repeats * len(names)) as advance:
-        for repeat in range(repeats):
-            offered, hidden = train_test_split(
-                np.arange(len(labels)),
-                test_size=_HELD_OUT,
-                stratify=labels.targets,
-                random_state=seed + repeat,
-            )
-            last = min(budget, len(offered))
-            stops = [*(stop for stop in _STOPS if stop < last), last]
+        for repeat, (offered, hidden) in enumerate(splits):
             candidates, test = Candidates(features.take(offered)), features.take(hidden)
             for name in names:
                 random = np.random.default_rng([seed, repeat])
@@ -100,6 +101,12 @@ def simulate(
         for name, curve in steps.items()
     )
     return Simulation(labels.name, metric, len(offered), len(hidden), repeats, curves)
+
+
+def _split(examples: Examples, seed: int) -> Split:
+    tenths = [rows for _, rows in examples.splits(10, seed)]
+    hidden = np.concatenate(tenths[: min(_HELD_OUT_TENTHS, len(tenths) // 2)])
+    return np.setdiff1d(np.arange(len(examples)), hidden), hidden
 
 
 def _usable_labels(space: Workspace, label: str, seed: int) -> Labels:

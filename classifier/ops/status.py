@@ -57,7 +57,7 @@ def status(*, workspace: PathLike = ".") -> Status:
     coverage = {name: sum(part.coverage.get(name, 0) for part in pool.manifest.parts) for name in COVERAGE}
     with space.label_log() as log:
         settled = [log.settled(name) for name in log.names()]
-        models = [_model(folder, log) for folder in model_folders(space)]
+        models = [_model(folder, log, pool) for folder in model_folders(space)]
     labels = [
         LabelState(each.name, len(each), each.counts(), _near_duplicates(each, pool)) for each in settled
     ]
@@ -86,12 +86,12 @@ def _near_duplicates(labels: Labels, pool: Pool) -> int:
     return count_copies(families(pool.take(compared.id_column, columns_of(VIEW_COLUMNS)), compared.targets))
 
 
-def _model(folder: Path, log: LabelLog) -> ModelState:
+def _model(folder: Path, log: LabelLog, pool: Pool) -> ModelState:
     try:
         facts = Facts.read(folder)
     except ClassifierError as error:
         return ModelState(folder.name, [], None, False, problem=error.message)
-    changed = labels_changed(facts, log, log.settled(facts.label))
+    changed = labels_changed(facts, log, log.settled(facts.label), pool)
     exposed = not facts.per_person and not facts.labels_digest  # format 1 saved the weights of every label
     return ModelState(
         facts.label, facts.classes, facts.trained_at, facts.stale or changed or exposed, changed

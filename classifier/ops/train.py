@@ -86,7 +86,7 @@ def train(
         facts = Facts(
             label=name,
             classes=list(data.labels.classes),
-            trained_at=datetime.now(UTC).isoformat(timespec="seconds"),
+            trained_at=datetime.now(UTC).isoformat(timespec="milliseconds"),
             stale=False,
             aggregate_only=log.aggregate_only(name),
             per_person_chosen=log.aggregate_only_choice(name) is False,
@@ -98,7 +98,7 @@ def train(
             caveat=caveat,
             without_evidence=float(1 - typical.has_evidence.mean()),
             labels_digest=data.digest,
-            view_coverage=coverage_of(typical),
+            view_coverage=coverage_of(typical, basis),
         )
         model = Model(facts, basis, fitted.weights)
         tidy_models(space)

@@ -123,13 +123,14 @@ def check_learner(learner: str) -> None:
 
 
 def random_profiles(pool: Pool, basis: Basis, apart_from: pl.Series | None = None) -> pl.DataFrame:
+    """In random order, so that any head of them is a sample too."""
     positions = pl.int_range(len(pool), eager=True)
     if apart_from is not None:
         positions = positions.filter(~pool.ids.is_in(apart_from.implode()))
     chosen = np.random.default_rng(0).choice(
         positions.to_numpy(), min(UNLABELED, len(positions)), replace=False
     )
-    return pool.rows(np.sort(chosen), basis.columns)
+    return pool.rows(chosen, basis.columns)
 
 
 def _learnable(settled: Labels, pool: Pool) -> Labels:

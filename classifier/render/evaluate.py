@@ -34,7 +34,14 @@ def describe(result: Evaluation) -> Document:
     ]
     if result.slices:
         rows = [
-            (each.by, each.group, each.labels, with_interval(each.accuracy), each.auc, each.coverage)
+            (
+                each.by,
+                each.group,
+                each.labels,
+                with_interval(each.accuracy),
+                None if each.auc_too_few else each.auc,
+                each.coverage,
+            )
             for each in result.slices
         ]
         parts += [
@@ -42,13 +49,11 @@ def describe(result: Evaluation) -> Document:
             Table(["By", "Group", "Labels", "Accuracy (95% interval)", "AUC", "Coverage"], rows),
         ]
     if curve := result.learning_curve:
+        parts += [Heading("Learning curve"), curve.verdict]
+    if curve and not result.quality.auc.too_few:
+        points = [list(vars(point).values()) for point in curve.points]
         parts += [
-            Heading("Learning curve"),
-            curve.verdict,
-            Table(
-                ["Labels", "Accuracy", "AUC", "Log loss"],
-                [list(vars(point).values()) for point in curve.points],
-            ),
+            Table(["Labels", "Accuracy", "AUC", "Log loss"], points),
             Plot(
                 "Quick fits on shares of the labels, averaged over several orders.", partial(_learning, curve)
             ),
@@ -63,8 +68,10 @@ def _ablation(ablation: Ablation) -> list[Part]:
         (
             each.features,
             with_interval(each.quality.accuracy),
-            each.quality.auc.value,
-            each.quality.log_loss.value,
+            *(
+                None if figure.too_few else figure.value
+                for figure in (each.quality.auc, each.quality.log_loss)
+            ),
         )
         for each in ablation.variants
     ]

@@ -64,10 +64,15 @@ def describe(result: Status) -> Document:
         ]
     if result.models:
         models = [
-            (model.label, ", ".join(model.classes), model.trained_at, _state(model))
+            (
+                model.label,
+                ", ".join(model.classes),
+                model.trained_at and model.trained_at[:16].replace("T", " "),
+                _state(model),
+            )
             for model in result.models
         ]
-        parts += [Heading("Models"), Table(("Label", "Classes", "Trained", "State"), models)]
+        parts += [Heading("Models"), Table(("Label", "Classes", "Trained (UTC)", "State"), models)]
     by_need = defaultdict(list)
     for verb, need in result.verbs.items():
         by_need[f"Needs {need}" if need else "Ready"].append(verb)

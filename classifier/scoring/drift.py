@@ -1,17 +1,21 @@
 """Noticing that a dump is unlike the profiles that a model was trained on."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
 
+from classifier.data.corpus import main_block
+from classifier.scoring.basis import Basis
 from classifier.scoring.features import Features
 from classifier.scoring.model import Model
 from classifier.stats.intervals import share_of
 
-_FEWER_HAVE_IT = 0.7  # of the share in training; one misread file of two falls below it
-_FEWER_KNOWN = 0.5  # lower, since a vocabulary always knows its own pool best
-_ASSUMED_KNOWN = 0.1  # for a format 1 model, which did not record it
+Coverage = dict[str, dict[str, float]]  # by view: the share of profiles "having" it, and of tokens "known"
+
+_FAR_FEWER, _NEARLY_ALL = 0.7, 0.97  # of the share in training
+_ASSUMED_KNOWN = 0.07
 _ACCOUNTS = "accounts. They may be handles where it learned ids, or from another platform."
 _WORDS = "words. They may be in another language or script."
 
@@ -32,39 +36,56 @@ class CoverageCounter:
             self._known[column.name] = self._known.get(column.name, 0.0) + float(column.sum())
 
     @property
-    def coverage(self) -> dict[str, dict[str, float]]:
+    def coverage(self) -> Coverage:
         return {
             view: {"having": self._having[view] / self._profiles, "known": known / max(self._having[view], 1)}
             for view, known in self._known.items()
         }
 
-    def drift_from(self, model: Model) -> list[str]:
-        """A warning for each view. A few odd profiles raise none, since chance can explain them."""
+    def drift_from(self, expected: Coverage, lacking: Mapping[str, str]) -> list[str]:
+        """A warning for each view. `lacking` names, by view, one of several files that has none of it.
+
+        A few odd profiles raise no warning, since chance can explain them.
+        """
         found = []
         for view, now in self.coverage.items():
-            then = model.facts.view_coverage.get(view) or _assumed(model, view)
-            fix = f"If it is in another column, name that with --map {view}=COLUMN."
-            having, known = now["having"], now["known"]
-            if share_of(having, self._profiles).high < _FEWER_HAVE_IT * then["having"]:
+            having, known, then = now["having"], now["known"], expected[view]
+            least = _NEARLY_ALL if view in lacking else _FAR_FEWER
+            if share_of(having, self._profiles).high < least * then["having"]:
                 seen = (
                     f"{having:.0%} of its profiles have '{view}', against {then['having']:.0%} in training."
                 )
-            elif having and share_of(known, self._having[view]).high < _FEWER_KNOWN * then["known"]:
+                seen += f" {lacking[view]} has none." if view in lacking else ""
+            elif having and share_of(known, self._having[view]).high < _FAR_FEWER * then["known"]:
                 tokens = _ACCOUNTS if view == "follows" else _WORDS
                 seen = f"in '{view}', the model knows only {known:.0%} of the {tokens}"
             else:
                 continue
-            opening = "This dump is unlike the model's training data, so its scores may be far off:"
-            found.append(f"{opening} {seen} {fix}")
+            found.append(
+                f"This dump is unlike the model's training data, so its scores may be far off: {seen} "
+                f"If '{view}' is in another column, name that with --map {view}=COLUMN."
+            )
         return found
 
 
-def coverage_of(features: Features) -> dict[str, dict[str, float]]:
+def coverage_of(features: Features, basis: Basis) -> Coverage:
+    """What to expect of new profiles like these, from which `basis` was learned.
+
+    A token with two users is known only thanks to each of them, so a newcomer's like it would be unknown.
+    """
     counter = CoverageCounter()
     counter.add(pl.DataFrame(features.known))
-    return counter.coverage
+    coverage = counter.coverage
+    for view, shares in coverage.items():
+        users = basis.vocabularies[main_block(view)].users
+        shares["known"] *= float(users[users > 2].sum() / max(users.sum(), 1))
+    return coverage
 
 
-def _assumed(model: Model, view: str) -> dict[str, float]:
-    sampled = max(each.sampled for block, each in model.basis.vocabularies.items() if block.startswith(view))
-    return {"having": float(np.clip(sampled / max(model.facts.pool, 1), 0, 1)), "known": _ASSUMED_KNOWN}
+def expected_coverage(model: Model) -> Coverage:
+    """A format 1 model did not record it, and its vocabularies give only a floor."""
+    sampled = {view: model.basis.vocabularies[main_block(view)].sampled for view in model.basis.views}
+    return {
+        view: {"having": float(np.clip(count / max(model.facts.pool, 1), 0, 1)), "known": _ASSUMED_KNOWN}
+        for view, count in sampled.items()
+    } | model.facts.view_coverage

@@ -201,6 +201,17 @@ class LabelLog:
         )
         return pl.DataFrame(rows, schema={"id": pl.String, "key": pl.String}, orient="row")
 
+    def labeled_at(self, label: str, time: str) -> pl.Series:
+        """The profiles that had an answer with a class at an ISO time in UTC."""
+        rows = self._database.rows(
+            """SELECT DISTINCT profile FROM answers WHERE label = ?1 AND outcome = 'class'
+            AND julianday(given) <= julianday(?2)
+            AND (withdrawn IS NULL OR julianday(withdrawn) > julianday(?2))""",
+            name_key(label),
+            time,
+        )
+        return pl.Series("id", [id_ for (id_,) in rows], pl.String)
+
     def answers_by_source(self, label: str) -> dict[Source, pl.DataFrame]:
         """The answers that count, the best-ranked source first."""
         return by_rank({source: source.answers(self, label) for source in SOURCES})

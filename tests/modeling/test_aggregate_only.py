@@ -81,3 +81,19 @@ def test_a_manifest_that_does_not_clearly_allow_it_gives_no_score(cli, trained, 
 
 def test_profiles_that_are_alike_by_chance_are_no_near_duplicates(congregation):
     assert classifier.status(workspace=congregation[0]).labels[0].near_duplicates < 30
+
+
+def test_two_test_files_cannot_be_subtracted(congregation):
+    folder, people = congregation
+    tables = [
+        np.array(classifier.evaluate(label="religion", test=people[300:last], workspace=folder).confusion)
+        for last in (500, 501, 502)
+    ]
+    assert min(np.abs(tables[1] - other).sum() for other in tables[::2]) > 1
+
+
+def test_a_choice_restored_from_a_backup_stops_the_old_model(cli, workspace, tmp_path_factory):
+    other = shutil.copytree(workspace, tmp_path_factory.mktemp("other"), dirs_exist_ok=True)
+    classifier.train(label="role", aggregate_only=True, workspace=other)
+    classifier.restore_labels(classifier.export_labels(workspace=other), workspace=workspace)
+    assert "aggregate-only" in cli("score", "dump.jsonl", "--label", "role", code=1).err

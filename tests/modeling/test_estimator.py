@@ -28,6 +28,9 @@ def test_one_prediction_a_row_whatever_the_ids(fitted, ids, library):
         ["a", "b", None] * 20,
         pd.array(["a", "b", None] * 20),
         np.linspace(0, 1, 60),
+        ["a", "b", "NA"] * 20,
+        ["a", "b", ""] * 20,
+        np.arange(60.0) % 40,
         [0, 1],
         [1] * 60,
     ],
@@ -37,10 +40,15 @@ def test_labels_that_are_no_classes_are_refused(crowd, labels):
         classifier.ProfileClassifier().fit(crowd(60), labels)
 
 
+def test_profiles_in_another_script_give_a_warning(fitted):
+    with pytest.warns(UserWarning, match="another language or script"):
+        fitted.predict(pd.DataFrame({"bio": ["привет мир"] * 20}))
+
+
 def test_a_column_that_is_gone_at_predict_time_is_refused(fitted):
     with pytest.raises(ValueError, match="no bio"):
         fitted.predict(pd.DataFrame({"about": ["yclue1"], "notes": [""]}))
-    assert len(fitted.predict(pd.DataFrame({"bio": [None, ""], "notes": ["", ""]}))) == 2
+    assert len(fitted.predict(pd.DataFrame({"bio": [None], "notes": [""]}))) == 1
 
 
 def test_the_estimator_works_in_cross_val_score(people):

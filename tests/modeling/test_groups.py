@@ -6,6 +6,8 @@ import pytest
 
 import classifier
 from classifier import ClassifierError
+from classifier.ops.groups import group_by_field
+from classifier.store.workspace import Workspace
 
 
 @pytest.fixture(scope="module")
@@ -116,3 +118,35 @@ def test_labels_that_the_model_has_learned_by_heart_do_not_move_the_shares(tmp_p
         result = classifier.estimate(label=label, workspace=tmp_path)
         errors.append(result.shares[1].share - result.audit_only[1].share)
     assert abs(np.mean(errors)) < 0.015 < np.ptp(errors)
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ([["A", "B"], ["A"], ["b"], []] * 50, {"A": 100, "B": 100, "(none)": 50}),
+        (["[draft]", "[1, 2]"] * 100, {"[draft]": 100, "1": 100, "2": 100}),
+        (
+            [0] * 800 + list(range(10, 310)),
+            {"under 10": 800, "10 to under 110": 100, "110 to under 210": 100, "210 or more": 100},
+        ),
+        (
+            [*map(str, range(1900, 2020)), "unknown"],
+            {
+                "under 1930": 30,
+                "1930 to under 1960": 30,
+                "1960 to under 1990": 30,
+                "1990 or more": 30,
+                "unknown": 1,
+            },
+        ),
+        (
+            [f"2023-0{1 + day % 2}-{1 + day % 27:02}" for day in range(200)] + ["1970-01-01"],
+            {"2023-01": 100, "2023-02": 100, "1970-01": 1},
+        ),
+    ],
+    ids=["lists", "lists as text", "a heap at zero", "years", "a stray date"],
+)
+def test_values_as_dumps_really_hold_them(tmp_path, values, expected):
+    pl.DataFrame({"id": range(len(values)), "bio": "hi", "it": values}).write_ndjson(tmp_path / "dump.jsonl")
+    classifier.ingest(tmp_path / "dump.jsonl", workspace=tmp_path)
+    assert dict(group_by_field(Workspace(tmp_path).pool(), "it").sizes()) == expected

@@ -5,6 +5,8 @@ import polars as pl
 import pytest
 
 import classifier
+from classifier.data.copies import families
+from classifier.data.schema import conform
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +50,11 @@ def test_reported_accuracy_is_that_of_the_saved_model(world, audit, skewed):
     assert covered >= 2 and abs(np.mean(gaps)) < 0.06
 
 
+def test_a_small_audit_that_shows_the_skew_corrects_the_model(world):
+    trained = train_on(world, "small", 20, True)
+    assert trained.quality.labels == 20 and accuracy_on(world[2], "small", world[0]) > 0.85
+
+
 def test_skewed_labels_with_no_audit_are_called_biased(world):
     trained = train_on(world, "skewed", 0, True)
     assert trained.caveat.startswith("Biased") and not trained.unbiased
@@ -65,6 +72,30 @@ def test_near_copies_do_not_pass_for_accuracy(cli, tmp_path, crowd, originals, c
     assert reported.low < real < reported.high and reported.high - reported.low > 0.18
     assert not trained.quality.beats_majority
     assert f"'kind': {originals * (copies - 1)}." in cli("status").out
+
+
+@pytest.mark.parametrize(
+    ("words", "changed", "originals"), [(4, 1, 90), (8, 2, 90), (12, 3, 90), (12, 1, 16)]
+)
+def test_light_and_numerous_copies_are_found(words, changed, originals):
+    random = np.random.default_rng(0)
+    tokens = np.repeat(random.integers(5000, size=(originals, words)), 4 if originals > 20 else 55, axis=0)
+    for row in tokens:
+        row[random.choice(words, changed, replace=False)] = random.integers(5000, size=changed)
+    profiles = conform(pl.DataFrame({"bio": [" ".join(f"w{token}" for token in row) for row in tokens]}))
+    found = families(profiles, np.arange(len(tokens)) * originals // len(tokens) % 2)
+    assert originals <= len(set(found)) < 1.15 * originals
+
+
+def test_copies_of_training_profiles_are_no_test_and_no_simulation(tmp_path, crowd):
+    people = crowd(160, clue=0.5)
+    twins = pl.concat(people[:90].with_columns(pl.col("id") + f"-{copy}") for copy in range(4))
+    classifier.ingest(pl.concat([twins, people[90:]]).drop("kind"), workspace=tmp_path)
+    classifier.train(label="kind", labels=twins[:270], workspace=tmp_path)
+    found = classifier.evaluate(label="kind", test=pl.concat([twins[270:], people[90:]]), workspace=tmp_path)
+    assert found.quality.labels == 70 and "near-duplicates of training profiles: 90" in found.notes[0]
+    curve = classifier.simulate(label="kind", strategies=[], repeats=2, workspace=tmp_path).curves[0]
+    assert curve.steps[-1].auc < 0.7
 
 
 def test_a_template_that_much_of_the_pool_shares_is_still_learned(tmp_path, crowd):

@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -99,3 +100,39 @@ def test_a_mapping_for_one_of_two_files_works_with_and_without_an_output(cli, tr
     cli(*words, "--map", "bio=about", "-o", "out.csv")
     assert (tmp_path / "out.csv").read_text() == cli(*words, "--map", "bio=about").out
     assert "No column is called" in cli(*words, "--map", "bio=typo", "-o", "out.csv", code=1).err
+
+
+def test_one_misread_file_among_several_is_named(cli, trained, tmp_path, people):
+    for number, part in enumerate(people[400:].iter_slices(275)):
+        part.rename({"bio": "bio" if number else "blurb"}).write_ndjson(tmp_path / f"{number}.jsonl")
+    assert "0.jsonl has none" in cli("score", ".", "--label", "role", "-w", trained).err
+
+
+def test_new_profiles_with_rare_follows_raise_no_false_alarm(tmp_path):
+    kinds = np.arange(1400) % 2
+    accounts = np.random.default_rng(0).integers(6000, size=(1400, 8)) * 2 + kinds[:, None]
+    people = pl.DataFrame({"id": range(1400), "follows": accounts.astype(str).tolist(), "kind": kinds})
+    classifier.train(people[:400], label="kind", workspace=tmp_path)
+    assert not classifier.score(people[400:], label="kind", workspace=tmp_path).warnings
+
+
+def test_a_model_knows_what_it_was_trained_on_after_the_labels_change(workspace, people):
+    labels = people.select("id", "role")
+    classifier.withdraw_labels(workspace=workspace)
+    classifier.import_labels(labels[400:700], label="role", workspace=workspace)
+    with pytest.warns(UserWarning, match="have changed"):
+        assert classifier.score(people, label="role", workspace=workspace).labeled == 400
+        assert classifier.evaluate(label="role", test=labels[:700], workspace=workspace).quality.labels > 280
+
+
+def test_a_new_audit_or_newly_ingested_labeled_profiles_make_a_model_stale(tmp_path, crowd):
+    pool = crowd(300)
+    labels = pool[:200].select("id", "kind")
+    for change in (
+        lambda: classifier.ingest(pool.drop("kind"), workspace=tmp_path),
+        lambda: classifier.import_labels(labels[100:], label="kind", audit=True, workspace=tmp_path),
+    ):
+        classifier.train(pool[:100].drop("kind"), label="kind", labels=labels, workspace=tmp_path)
+        assert not classifier.status(workspace=tmp_path).models[0].stale
+        change()
+        assert classifier.status(workspace=tmp_path).models[0].labels_changed

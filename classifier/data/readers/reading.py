@@ -1,8 +1,8 @@
 """Reading many sources as one run of profiles, streamed where possible and staged where not."""
 
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -53,6 +53,7 @@ class Reading:
         self._pool = into_pool
         self._merged = merged
         self._each_has_mapping = True
+        self.lacking: dict[str, str] = {}  # by view, a source whose first rows have none; set by `streamed`
         self.counts = Counts()
         self.statuses: dict[str, AccountStatus] = {}  # complete once the first chunk has been read
         if sum(str(source) == "standard input" for source in self._files) > 1:
@@ -82,7 +83,9 @@ class Reading:
             dump = Dump(source, _VIEWS, RowLedger(replace(self._options, skip_bad_rows=True)), looking=True)
             for batch in dump.batches():
                 ids.append(batch["id"].hash())
-                views.add(tuple(batch[view].is_not_null().any() for view in _VIEWS))
+                views.add(present := frozenset(view for view in _VIEWS if batch[view].count()))
+                if isinstance(source, Source) and len(self._dumps) > 1:
+                    self.lacking |= dict.fromkeys(set(_VIEWS) - present, str(source))
                 if isinstance(source, Source):
                     break
             self._each_has_mapping &= set(map(plain, self._mapping.values())) <= dump.layout.seen
@@ -146,22 +149,14 @@ def read_profiles(
     return iter(Reading(sources, options, columns, task=task))
 
 
-@dataclass(frozen=True)
-class Glimpse:
-    columns: set[str]  # as `plain` spells them; empty if the file does not read as rows about accounts
-    has_views: bool  # bios, posts or follows
-
-
-def glimpse(path: Path) -> Glimpse:
-    """What the first rows of any file hold."""
-    try:
+def holds_profiles(path: Path) -> bool:
+    """Whether the first rows of a file read as profiles with a bio, posts or follows."""
+    with suppress(ClassifierError):
         for source in Source(path).members():
             dump = Dump(source, _VIEWS, RowLedger(ReadOptions(skip_bad_rows=True)), looking=True)
             for batch in dump.batches():
-                return Glimpse(dump.layout.seen, any(batch[view].count() for view in _VIEWS))
-    except ClassifierError:
-        pass
-    return Glimpse(set(), False)
+                return any(batch[view].count() for view in _VIEWS)
+    return False
 
 
 def _opened(sources: Sources) -> list[Any]:

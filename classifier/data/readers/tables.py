@@ -1,7 +1,9 @@
 """Small tables and lists that people write: labels, pairs, ids."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 import polars as pl
 
@@ -27,8 +29,9 @@ from classifier.data.readers.sources import Source, expand_sources
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
 
-__all__ = ["LINE", "exact_ids", "read_table", "read_text", "read_values"]
+__all__ = ["LINE", "exact_ids", "first_rows", "read_table", "read_text", "read_values"]
 
+_HEAD_ROWS = 200
 _LIST_NAMES = (*ID_NAMES, "ids", "tag", "tags", "hashtag", "hashtags")
 
 
@@ -38,6 +41,16 @@ def read_table(path: PathLike, expect: Collection[str] = ()) -> pl.DataFrame:
     `expect` holds column names, in any case, that tell the header from a title above it.
     """
     return _table(path, partial(find_header, {*map(plain, expect), *ID_NAMES}))
+
+
+def first_rows(path: PathLike) -> pl.DataFrame:
+    """The head of any file, as text. It is empty if the file is no table."""
+    with suppress(ClassifierError):
+        for source in Source(Path(path)).members():
+            container = Container(source, RowLedger(ReadOptions(skip_bad_rows=True)), looking=True)
+            for frame in filter(len, container.tables(partial(find_header, ID_NAMES))):
+                return pl.DataFrame(strings(column) for column in frame.drop(LINE).head(_HEAD_ROWS))
+    return pl.DataFrame()
 
 
 def read_values(path: PathLike) -> list[str]:
