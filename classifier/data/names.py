@@ -61,9 +61,8 @@ def _mentions(text: str, stems: str, words: str) -> bool:
 
 
 def _bare(names: list[str], words: str) -> bool:
-    """Whether over two thirds of the names that say anything are made of these words."""
-    telling = [
-        rest for name in names if (rest := re.sub(_whole(sensitive_words.FILLER_WORDS), "", name).strip())
-    ]
+    """Whether two of the names, or the only one that says anything, are made of these words."""
+    telling = {re.sub(_whole(sensitive_words.FILLER_WORDS), "", name).strip() for name in names} - {""}
     bare = [name for name in telling if not re.sub(_whole(words), "", name).strip()]
-    return 3 * len(bare) > 2 * len(telling)
+    literal = not telling.isdisjoint(sensitive_words.LITERAL_WORDS.split())
+    return len(bare) >= (3 if literal else 2) or len(bare) == len(telling) == 1

@@ -14,11 +14,14 @@ Ethnicity race religious_group mentalHealth political-lean muslims democrats vot
 cancer gender_identity genderIdentity isGay isgay LGBTQ+ hasADHD HIVStatus trumpvoters Jews Latinos is_black
 diabetics Republicans2020 parties trans_people immigrants disabled disability left_wing sikhs atheists
 religión raça Partei ethnicité orientación_sexual salud musulmanes религия 宗教 종교 धर्म
+transwoman nonbinary pro_life abortion_stance trade_union migrant poc dems orthodox pentecostal leukemia
+psychosis covid vaccinated
 """
 INNOCENT = """
 gender sex age role trace transport racing racer devotee translator transit embrace insects participant
 partner black_friday white_collar rights jewelry jewellery bot kind topic occupation region language
 gaylord_fan dancer history story magazine copyright handedness librarian native_speaker género student
+proliferation unorthodox pocket transmission psychology native
 """
 
 
@@ -37,6 +40,17 @@ def test_names_of_labels():
         ("minority,majority", True),
         ("disabled,not disabled", True),
         ("católico,evangélico,ateo", True),
+        ("left,right,neutral", True),
+        ("black,white,unclear", True),
+        ("dem,rep,neutral", True),
+        ("left,right,apolitical", True),
+        ("trump,biden", True),
+        ("leave,remain", True),
+        ("vaccinated,unvaccinated", True),
+        ("white,native,other", True),
+        ("native,non-native", False),
+        ("right,not right,wrong", False),
+        ("covid,abortion,trump,sport", False),
         ("sports,politics,health,music", False),
         ("politician,government,company", False),
         ("male,female,nonbinary,brand", False),
