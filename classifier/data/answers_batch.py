@@ -10,6 +10,7 @@ import orjson
 import polars as pl
 
 from classifier.data.answers_export import KEY_COLUMN, KEY_PREFIX, apart_from
+from classifier.data.control_codes import CONTROL_CODES
 from classifier.data.export import check_output, write_rows
 from classifier.errors import ClassifierError
 from classifier.files import PathLike, replacing_file
@@ -68,8 +69,9 @@ def write_batch(cards: Sequence[ProfileCard], label: str, output: PathLike | Non
         write_rows([pl.DataFrame([_mturk_row(card) for card in cards])], output)
     else:
         tasks = [{"data": _label_studio_data(card, label)} for card in cards]
-        with replacing_file(Path(output or "")) as scratch:
-            scratch.write_bytes(orjson.dumps(tasks, option=orjson.OPT_INDENT_2))
+        text = orjson.dumps(tasks, option=orjson.OPT_INDENT_2).decode()
+        with replacing_file(Path(output or "")) as scratch:  # which may be a terminal
+            scratch.write_bytes(re.sub(CONTROL_CODES, lambda code: f"\\u{ord(code[0]):04x}", text).encode())
 
 
 def _label_studio_data(card: ProfileCard, label: str) -> dict[str, str]:

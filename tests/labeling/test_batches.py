@@ -123,3 +123,12 @@ def test_simulate_plots_a_field_of_the_dump(cli, space):
     out = cli("simulate", "--label", "role", "--budget", 40, "--repeats", 1, "--html", "curves.html").out
     assert "random" in out
     assert "<img" in (space / "curves.html").read_text("utf-8")
+
+
+def test_label_studio_tasks_hold_no_code_that_a_terminal_obeys(cli, tmp_path, add_profiles):
+    bio = "a\x9b2Jb\x7fc\u202ed"
+    add_profiles([1], bio=[bio])
+    cli("labels", "next", "--label", "job", "--audit", "--format", "labelstudio", "-o", "tasks.json")
+    written = (tmp_path / "tasks.json").read_bytes()
+    assert written.isascii() and b"\x7f" not in written
+    assert json.loads(written)[0]["data"]["bio"] == bio
