@@ -1,7 +1,8 @@
 """What a cell of a label file, or a value of a dump's field, says: a class, or why it is none."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Iterable
 
 import polars as pl
 
@@ -15,7 +16,7 @@ _NO_CLASS = {
         r"|#(n/?a|nv|n/d|value!|ref!|name\?|null!|num!|div/0!)"
     ),
     "cannot_tell": re.compile(
-        r"\?+|(cannot|can[ _]not|can['\u2019`]?t|could[ _]?n['\u2019o]?t|unable[ _]to)[ _-]?"
+        r"\?[?!]*|(cannot|can[ _]not|can['\u2019`]?t|could[ _]?n['\u2019o]?t|unable[ _]to)[ _-]?"
         r"(tell|say|decide|determine)|(do[ _]not|don['\u2019`]?t)[ _-]?know|not[ _-]?sure|unsure|unclear|idk"
     ),
     "skip": re.compile(r"skip(ped)?"),
@@ -32,7 +33,9 @@ def read_cells(cells: pl.Series, classes: Iterable[str] = ()) -> pl.DataFrame:
     """
     texts = cells.drop_nulls().unique(maintain_order=True)
     spellings = {name_key(name): name for name in classes}
-    present = {*spellings, *map(name_key, texts)}
+    present = Counter(dict.fromkeys(spellings, 2 * len(cells)))  # a known class outnumbers any cell
+    for cell, count in cells.drop_nulls().alias("cell").value_counts().rows():
+        present[name_key(cell)] += count
     if "+" in present:
         spellings.setdefault("-", "-")
     rows = []
@@ -56,13 +59,22 @@ def _unwrapped(text: str) -> str:
     return re.sub(r"^(-?[0-9]+)\.0$", r"\1", text)
 
 
-def _outcome(key: str, present: Collection[str]) -> str | None:
+def _outcome(key: str, present: Counter[str]) -> str | None:
     if not key:
         return None
     for outcome, words in _NO_CLASS.items():
-        if words.fullmatch(key):
+        if words.fullmatch(key) or words.fullmatch(key.rstrip("?!.,;: ")):
             return outcome
     # "Arts, culture" and "news/media" can be one class each, unless their parts are classes too.
     parts = [part.strip() for part in re.split(r"[;|,/+&]", key)]
     listed = _TAGS.fullmatch(key) or (len(parts) > 1 and all(part in present for part in parts))
-    return "several" if listed else "class"
+    return "several" if listed or _extends_a_class(key, present) else "class"
+
+
+def _extends_a_class(key: str, present: Counter[str]) -> bool:
+    """As a rare "sport, news" does beside "sport"."""
+    parts = [part.strip() for part in key.split(",")] if "," in key else []
+    return any(
+        part in present and present[key] <= max(1, present[part] / 2) and _outcome(part, present) == "class"
+        for part in parts
+    )

@@ -12,6 +12,7 @@ from classifier.errors import ClassifierError
 CROWD = Path(__file__).parents[1] / "fixtures" / "crowd"
 MISSING = ["NA", "#N/A", "nan", "NaN", "n/a", "N.A.", "<NA>", "NULL", "#REF!", "-", ".", "\\N", "[]"]
 UNSURE = ["?", "??", "can't tell", "Can\u2019t tell.", "cant tell", "CANNOT_TELL", "don't know", "not sure"]
+UNSURE += ["not sure?", "unsure!", "Unclear...", "idk ?!", "?!"]
 CLASSES = ["unknown", "None", "other", "nano", "Arts, culture", "news/media", "R&D", "C++"]
 
 
@@ -45,7 +46,7 @@ def test_a_test_file_is_read_by_the_models_classes(space, give, truth):
 @pytest.mark.parametrize(
     "cell",
     [
-        *("music;sport", "music | art", "music, sport", "sport/music"),
+        *("music;sport", "music | art", "music, sport", "sport/music", "music,art", "news, Sport"),
         *('["music", "art"]', 'c("music", "art")', '{"choices":["music","art"]}'),
     ],
 )
@@ -53,6 +54,13 @@ def test_several_tags_get_a_message(give, settled, cell):
     with pytest.raises(ClassifierError, match=r"line 3.*several tags"):
         give({1: "music", 2: "sport", 3: cell})
     assert settled() == {}
+
+
+def test_a_comma_is_part_of_a_class_unless_the_cell_is_rare_beside_one_of_its_parts(give):
+    with pytest.raises(ClassifierError, match="several tags"):
+        give(dict(enumerate(["arts"] * 20 + ["Arts, culture"] * 3)))
+    report = give(dict(enumerate(["arts"] * 3 + ["Arts, culture"] * 20 + ["NA", "Europe, NA"])))
+    assert set(report.classes) == {"arts", "Arts, culture", "Europe, NA"}
 
 
 def test_a_list_of_one_tag_is_that_class(give, settled):
