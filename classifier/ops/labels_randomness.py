@@ -1,6 +1,7 @@
 """Evidence that a file is no simple random sample of the pool.
 
-Five tests, each exact for a random sample, together refuse one at most once in 2,000 times.
+Five tests, each exact for a random sample, together refuse one at most once in 700 times.
+The rule for files of one class is no such test, since other answers need not mirror the pool.
 Where a profile lies in the pool is no evidence: the first rows of a shuffled dump are a fair sample.
 """
 
@@ -11,6 +12,7 @@ from scipy.sparse import csr_array
 from scipy.stats import hypergeom, ks_2samp
 
 from classifier.data.answers_cells import name_keys
+from classifier.data.names import name_key
 from classifier.ops.label_picker import basis_if_any, lesson_from
 from classifier.stats.two_samples import uneven_kind, uneven_traits
 from classifier.store.label_log import LabelLog
@@ -20,6 +22,10 @@ from classifier.store.workspace import Workspace
 
 # For each test. The permutation test gets twice as much, which halves its work.
 _FALSE_ALARM = 1 / 12_000
+_AUDIT_FALSE_ALARM = 1 / 1_000  # half for the file alone, and half for it with the latest files
+_LATEST_FILES = 10
+_ONE_CLASS, _SURELY_ONE_CLASS = 10, 100  # rows
+_TELLING_AUDIT = 30  # answers
 # Profiles of the file, and of the rest. More would refuse a sample that only lacks its unclear profiles.
 _COMPARED, _COMPARED_WITH = 250, 3_000
 _POSTS, _FOLLOWS = 10, 200  # of each profile
@@ -35,8 +41,8 @@ def why_not_random(space: Workspace, log: LabelLog, label: str, rows: pl.DataFra
         return None
     return (
         _picked(log, ids, others)
-        or _unlike_the_audit(log, label, rows)
         or _unlike_the_field(log, label, ids, others)
+        or _unlike_the_audit(log, label, rows)
         or _unlike_to_a_model(space, log, label, ids, others)
         or _unlike_the_pool(pool, ids, others)
     )
@@ -53,9 +59,37 @@ def _picked(log: LabelLog, ids: pl.Series, others: pl.Series) -> str | None:
 
 
 def _unlike_the_audit(log: LabelLog, label: str, rows: pl.DataFrame) -> str | None:
-    audit = log.audit(label).sample.join(rows, on="id", how="anti")
-    odd = _odd_class(verdicts(rows)["answer"], audit["answer"])
-    return odd and f"the class {odd} of the audit so far"
+    """The file alone, and then with the latest own samples: small files can lean together."""
+    audit, labels = log.audit(label).sample.select("id", "answer"), log.settled(label)
+    answers = pl.DataFrame(
+        {"id": labels.ids.tolist(), "answer": np.array(labels.classes)[labels.targets]}, audit.schema
+    )
+    latest = [sample.members for sample in log.handouts(label).own_samples()[::-1][:_LATEST_FILES]]
+    tested = verdicts(rows).select("id", "answer")
+    for files, members in enumerate([rows["id"].clear(), *latest]):
+        earlier = audit.filter(pl.col("id").is_in(members.implode()))
+        tested = pl.concat([tested, earlier]).unique("id", keep="first")
+        rest, others = (
+            side.join(tested, on="id", how="anti")["answer"].drop_nulls() for side in (audit, answers)
+        )
+        together = f"together with the last {files} of the audit's files, " if files else ""
+        if odd := _odd_class(tested["answer"], rest, _AUDIT_FALSE_ALARM / 2 / (len(latest) if files else 1)):
+            return f"{together}the class {odd} of the audit so far"
+        best_known = rest if len(rest) >= _TELLING_AUDIT else others
+        if why := _one_class(tested["answer"], best_known, log.classes(label)):
+            return together + why
+    return None
+
+
+def _one_class(answers: pl.Series, others: pl.Series, classes: list[str]) -> str | None:
+    keys = name_keys(answers.drop_nulls())
+    if len(keys) < _ONE_CLASS or keys.n_unique() > 1:
+        return None
+    lead = 2 * (name_keys(others) == keys[0]).sum() - len(others)
+    has_rivals = any(name_key(name) != keys[0] for name in classes)
+    if lead < 0 or (lead == 0 and has_rivals and len(keys) >= _SURELY_ONE_CLASS):
+        return f"all {len(keys):,} answers are '{keys[0]}', which has no majority among the other answers"
+    return None
 
 
 def _unlike_the_field(log: LabelLog, label: str, ids: pl.Series, others: pl.Series) -> str | None:
@@ -63,15 +97,16 @@ def _unlike_the_field(log: LabelLog, label: str, ids: pl.Series, others: pl.Seri
     here, there = (field.filter(pl.col("id").is_in(side.implode()))["answer"] for side in (ids, others))
     if len(there) < len(others):  # who was given a value may depend on who was sampled
         return None
-    odd = _odd_class(here, there)
+    odd = _odd_class(here, there, _FALSE_ALARM)
     return odd and f"in the dump's field, {odd} of the others"
 
 
-def _odd_class(*sides: pl.Series) -> str | None:
-    keys = [name_keys(side.drop_nulls()) for side in sides]
+def _odd_class(sample: pl.Series, rest: pl.Series, level: float) -> str | None:
+    keys = [name_keys(side.drop_nulls()) for side in (sample, rest)]
     classes = pl.concat(keys).unique().sort()
     here, there = (np.array([(side == name).sum() for name in classes], np.int64) for side in keys)
-    if (odd := uneven_kind(here, there, _FALSE_ALARM)) is None:
+    level *= 2 if len(classes) == 2 else 1  # the tests of two classes are one and the same
+    if (odd := uneven_kind(here, there, level)) is None:
         return None
     return (
         f"'{classes[odd]}' is {here[odd] / here.sum():.0%} of its profiles and {there[odd] / there.sum():.0%}"

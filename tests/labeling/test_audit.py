@@ -136,3 +136,38 @@ def test_released_profiles_come_again_and_late_answers_keep_their_draw(
     assert draw(20) == first
     give(dict.fromkeys(first + second, "a"))
     assert len(settled(draw="audit")) == 40
+
+
+@pytest.mark.parametrize("size", [12, 25, 100])
+def test_a_file_of_one_minor_class_is_no_first_audit(add_profiles, give, size):
+    add_profiles(range(2000))
+    give({id_: "a" if id_ < 166 else "b" for id_ in range(200)})
+    with pytest.raises(ClassifierError, match=f"all {size} answers are 'b'"):
+        give(dict.fromkeys(range(500, 500 + size), "b"), audit=True)
+    assert give(dict.fromkeys(range(500, 500 + size), "a"), audit=True).audit == size
+
+
+def test_a_long_file_of_one_class_is_refused_once_another_is_known(add_profiles, give):
+    add_profiles(range(2000))
+    give({0: "skip"}, classes=["a", "b"])
+    with pytest.raises(ClassifierError, match="all 100 answers"):
+        give(dict.fromkeys(range(500, 600), "b"), audit=True)
+
+
+def test_an_audit_vouches_for_a_class_that_other_labels_make_look_minor(add_profiles, give, draw):
+    add_profiles(range(2000))
+    asked = draw(40)
+    give(dict.fromkeys(asked, "b"))
+    rest = [id_ for id_ in range(2000) if str(id_) not in asked]
+    give(dict.fromkeys(rest[:60], "a"))
+    assert give(dict.fromkeys(rest[100:112], "b"), audit=True).audit == 40 + 12
+
+
+@pytest.mark.parametrize(("size", "most_passed"), [(6, 0), (3, 2), (1, 8)])
+def test_small_files_cannot_lean_together(add_profiles, give, settled, size, most_passed):
+    add_profiles(range(2000))
+    give({id_: "a" if id_ % 5 else "b" for id_ in range(60)}, audit=True)
+    with pytest.raises(ClassifierError, match="of the audit so far"):
+        for first in range(100, 148, size):
+            give(dict.fromkeys(range(first, first + size), "b"), audit=True)
+    assert len(settled(draw="audit")) <= 60 + size * most_passed
