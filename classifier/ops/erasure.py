@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from classifier.data.readers.options import REJECTS_NAME
 from classifier.errors import ClassifierError
+from classifier.files import replacing_file
 from classifier.store.forgotten import without
 from classifier.store.model_folders import model_folders, tidy_models
 from classifier.store.pool import Pool
@@ -64,6 +66,22 @@ def erase(space: Workspace, writer: PoolWriter, ids: pl.Series, erased_before: i
             if unfinished.is_file():
                 unfinished.unlink()
     return erasure
+
+
+def drop_rejected_rows(space: Workspace, ids: pl.Series) -> None:
+    """Only those that name these accounts, by id or handle: the user has yet to see the others."""
+
+    def words(texts: pl.Series) -> pl.Series:
+        return (" " + texts + " ").str.replace_all(r"(\\[nrt]|\W)+", " ").str.to_lowercase()
+
+    for unfinished in space.root.glob(f".partial-*-{REJECTS_NAME}"):
+        unfinished.unlink()
+    if (rejects := space.root / REJECTS_NAME).is_file():
+        names = words(pl.concat([ids, space.pool().take(ids, ["handle"])["handle"].drop_nulls()]))
+        rows = pl.Series(rejects.read_bytes().splitlines(keepends=True), dtype=pl.Binary).cast(pl.String)
+        said = words(rows.str.replace(r'^\{"file":.*?,"line":\d+,', ""))
+        with replacing_file(rejects) as scratch:
+            scratch.write_bytes("".join(rows.filter(~said.str.contains_any(names.to_list()))).encode())
 
 
 def _from_pool(writer: PoolWriter, ids: pl.Series, erasure: Erasure) -> None:

@@ -7,10 +7,9 @@ from itertools import chain
 
 import polars as pl
 
-from classifier.data.readers.options import REJECTS_NAME
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
-from classifier.ops.erasure import erase
+from classifier.ops.erasure import drop_rejected_rows, erase
 from classifier.ops.forget_request import Request, ids_named, read_requests
 from classifier.store.forgotten import Forgotten
 from classifier.store.model_folders import model_folders
@@ -48,7 +47,7 @@ def forget(
         raise ClassifierError(f"{space.root.resolve()} is not a workspace.", "Name the workspace with -w.")
     with space.writing():
         pool, forgotten = space.pool(), Forgotten(space.private)
-        named = ids_named(pool, chain.from_iterable(request.names for request in requests))
+        named, handles = ids_named(pool, chain.from_iterable(request.names for request in requests))
         asked = pl.Series(sorted(set().union(*named.values())), dtype=pl.String)
         earlier = set(forgotten.among(asked))
         with changing(pool) as writer:
@@ -58,11 +57,11 @@ def forget(
             of_posts = [request for request in unmatched if request.compliance]
             if of_posts == requests:
                 raise _lists_posts("Nothing was erased:", of_posts[0])
-            for rejects in (*space.root.glob(f".partial-*-{REJECTS_NAME}"), space.root / REJECTS_NAME):
-                rejects.unlink(missing_ok=True)  # a broken row may not say whose it is
+            drop_rejected_rows(space, asked)
             post_ids = {name for request in of_posts for name in request.names}
             forgotten.add(
-                id_ for id_ in asked if id_ in known or not (id_.startswith("@") or id_ in post_ids)
+                (id_ for id_ in asked if id_ in known or not (id_.startswith("@") or id_ in post_ids)),
+                handles,
             )
             forgotten.save()
     erasure.require_complete()

@@ -13,6 +13,7 @@ from classifier.data.readers.ids import DAMAGE_HINT, DAMAGED, damage_message, ti
 from classifier.data.readers.tables import LINE, exact_ids, read_table, read_values
 from classifier.errors import ClassifierError
 from classifier.files import PathLike
+from classifier.store.forgotten import fold_handle
 from classifier.store.pool import Pool
 
 _FILE_NAME = r"(?i)\.(jsonl?|ndjson|csv|tsv|txt|xlsx|parquet|gz|zst)$"
@@ -61,23 +62,23 @@ def _listed(path: PathLike, *, any_table: bool) -> Request:
     return Request(read_values(path), str(path))
 
 
-def ids_named(pool: Pool, names: Iterable[str]) -> dict[str, set[str]]:
-    """The ids that each name stands for. A word that is no profile's id may be a handle, in any case."""
+def ids_named(pool: Pool, names: Iterable[str]) -> tuple[dict[str, set[str]], list[str]]:
+    """The ids that each name stands for, and the names that are handles, as any but a profile's id may be."""
     ids = {name: {name} for name in names}
     words = [name for name in ids if not name.isdigit()]
     true_ids = set(pool.take(words, ["handle"]).filter(_folded("id").ne_missing(_folded("handle")))["id"])
-    handles = {word: word.removeprefix("@").lower() for word in words if word not in true_ids}
+    handles = {word: fold_handle(word) for word in words if word not in true_ids}
     owners = _owners(pool, set(handles.values()))
     handles = {word: handle for word, handle in handles.items() if word.startswith("@") or handle in owners}
     spellings = _spellings(pool, {handle for handle in handles.values() if not handle.isdigit()})
     for word, handle in handles.items():
-        if len({id_.removeprefix("@").lower() for id_ in owners[handle]}) > 1:
+        if len(set(map(fold_handle, owners[handle]))) > 1:
             raise ClassifierError(
                 f"Nothing was erased: several accounts go by {word}.",
                 f"Name the ones that you mean by id: {', '.join(sorted(owners[handle]))}.",
             )
         ids[word] = (owners[handle] | spellings[handle]) or {word}
-    return ids
+    return ids, list(handles)
 
 
 def _owners(pool: Pool, handles: set[str]) -> defaultdict[str, set[str]]:

@@ -13,8 +13,8 @@ from classifier.data.fields import source_key
 from classifier.data.readers import Counts, Reading, ReadOptions, Sources, expand_sources
 from classifier.data.readers.options import REJECTS_NAME
 from classifier.errors import ClassifierError
-from classifier.files import PathLike, replacing_file
-from classifier.ops.erasure import Erasure, erase
+from classifier.files import PathLike
+from classifier.ops.erasure import Erasure, drop_rejected_rows, erase
 from classifier.ops.outputs import guard_outputs, rejects_of
 from classifier.store.forgotten import Forgotten
 from classifier.store.parts import FORMAT
@@ -93,7 +93,7 @@ def _change_pool(
         if not counts.read or (counts.read == counts.rejected and not len(pool)):
             raise _nothing_read(counts)
         if closed:
-            _drop_rejected_rows(space.root / REJECTS_NAME, closed)
+            drop_rejected_rows(space, pl.Series(closed))
             erasure = erase(space, writer, pl.Series(closed), len(forgotten))
         if reading.statuses:
             forgotten.save()
@@ -122,14 +122,6 @@ def _add(chunks: Iterable[pl.DataFrame], writer: PoolWriter, forgotten: Forgotte
     before = len(writer)
     merged = writer.add(map(allowed, chunks))
     counts.kept, counts.merged = len(writer) - before, counts.merged + merged
-
-
-def _drop_rejected_rows(rejects: Path, ids: list[str]) -> None:
-    """Only those that name these accounts: the user has yet to see the others."""
-    if rejects.is_file():
-        rows = pl.Series(rejects.read_bytes().splitlines(keepends=True), dtype=pl.Binary).cast(pl.String)
-        with replacing_file(rejects) as scratch:
-            scratch.write_bytes("".join(rows.filter(~rows.str.contains_any(ids))).encode())
 
 
 def _nothing_read(counts: Counts) -> ClassifierError:

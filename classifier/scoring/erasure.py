@@ -60,25 +60,22 @@ def _naming(view: str, tokens: pl.Series, leaving: Leaving) -> pl.Series:
 def _deserted(
     view: str, vocabularies: dict[str, Vocabulary], leaving: Leaving
 ) -> dict[str, NDArray[np.bool_]]:
-    """Their tokens that too few others use.
+    """The tokens that may owe their place to erased people, and that too few others use.
 
+    Their own profiles cannot say which, since those may have changed after training.
     The others are counted afresh, so neither the order of erasures nor repeating one changes the result.
     """
-
-    def users(profiles: pl.DataFrame) -> Iterable[tuple[str, NDArray[np.integer]]]:
-        corpus = corpus_of(profiles, view)
-        for block, vocabulary in vocabularies.items():
-            yield block, vocabulary.count(corpus.packed(vocabulary.kind)).getnnz(axis=0)
-
+    wanted = _FEWEST_USERS if len(leaving.profiles) else 0
     lacking = {
-        block: _FEWEST_USERS * ((uses > 0) & (vocabularies[block].users - leaving.ever < _FEWEST_USERS))
-        for block, uses in users(leaving.profiles)
+        block: wanted * ((vocabulary.users > 0) & (vocabulary.users - leaving.ever < _FEWEST_USERS))
+        for block, vocabulary in vocabularies.items()
     }
     for others in leaving.others(VIEW_COLUMNS[view]):
         if not any((count > 0).any() for count in lacking.values()):
             break
-        for block, uses in users(others):
-            lacking[block] -= uses
+        corpus = corpus_of(others, view)
+        for block, vocabulary in vocabularies.items():
+            lacking[block] -= vocabulary.count(corpus.packed(vocabulary.kind)).getnnz(axis=0)
     return {block: count > 0 for block, count in lacking.items()}
 
 

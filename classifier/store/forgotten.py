@@ -14,11 +14,18 @@ from classifier.data.schema import EDGE_LISTS
 from classifier.errors import ClassifierError
 from classifier.files import replacing_file
 
-FORMAT = 2
+FORMAT = 3
+
+
+def fold_handle(handle: str) -> str:
+    return handle.removeprefix("@").lower()
 
 
 def _bucket(ids: pl.Series) -> pl.Series:
-    """Sixteen bits that spare hashing nearly every follow. Polars' own hash changes between releases."""
+    """Sixteen bits that spare hashing nearly every follow. Polars' own hash changes between releases.
+
+    They are the same in upper and lower case.
+    """
     tail = ids.str.tail(6).str.to_integer(base=36, strict=False)
     return (tail % 65_521).fill_null(-ids.str.len_bytes().cast(pl.Int64))
 
@@ -43,6 +50,7 @@ class Forgotten:
                 )
             self._salt: str = stored["salt"]
             self._hashes: set[str] = set(stored["hashes"])
+            self._handles: set[str] = set(stored.get("handles", ()))
             self._statuses = {key: AccountStatus(*last) for key, last in stored.get("statuses", {}).items()}
             self._buckets = pl.Series(stored["buckets"], dtype=pl.Int64)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
@@ -53,10 +61,13 @@ class Forgotten:
     def __len__(self) -> int:
         return len(self._hashes | {key for key, status in self._statuses.items() if status.closed})
 
-    def add(self, ids: Iterable[str]) -> None:
-        new = list(ids)
+    def add(self, ids: Iterable[str], handles: Iterable[str] = ()) -> None:
+        """Where it serves as an id, a handle stays out in any case, with or without its @."""
+        new = [id_ for id_ in ids if not self._is_a_handle(id_)]
         self._hashes.update(map(self._hash, new))
-        self._watch(new)
+        folded = [fold_handle(handle) for handle in handles]
+        self._handles.update(self._hash(f"@{handle}") for handle in folded)
+        self._watch([*new, *folded, *(f"@{handle}" for handle in folded)])
 
     def follow(self, statuses: Mapping[str, AccountStatus]) -> list[str]:
         """Keep the latest that a platform has said of these accounts. Returns those that are closed."""
@@ -76,6 +87,7 @@ class Forgotten:
             "format": FORMAT,
             "salt": self._salt,
             "hashes": sorted(self._hashes),
+            "handles": sorted(self._handles),
             "statuses": {key: tuple(status) for key, status in sorted(self._statuses.items())},
             "buckets": self._buckets.to_list(),
         }
@@ -85,13 +97,18 @@ class Forgotten:
     def among(self, ids: pl.Series) -> pl.Series:
         """The distinct ids that have been forgotten or closed."""
         suspects = ids.filter(_bucket(ids).is_in(self._buckets.implode())).unique()
-        return pl.Series([id_ for id_ in suspects if self._is_out(self._hash(id_))], dtype=pl.String)
+        return pl.Series([id_ for id_ in suspects if self._is_out(id_)], dtype=pl.String)
 
     def remove_from(self, profiles: pl.DataFrame) -> pl.DataFrame:
         return without(profiles, self.among) if len(self._buckets) else profiles
 
-    def _is_out(self, key: str) -> bool:
-        return key in self._hashes or (key in self._statuses and self._statuses[key].closed)
+    def _is_out(self, id_: str) -> bool:
+        key = self._hash(id_)
+        closed = key in self._statuses and self._statuses[key].closed
+        return closed or key in self._hashes or self._is_a_handle(id_)
+
+    def _is_a_handle(self, id_: str) -> bool:
+        return not id_.isdigit() and self._hash(f"@{fold_handle(id_)}") in self._handles
 
     def _watch(self, ids: list[str]) -> None:
         self._buckets = pl.concat([self._buckets, _bucket(pl.Series(ids, dtype=pl.String))]).unique().sort()

@@ -17,6 +17,7 @@ from classifier.ops.labels_import import import_labels
 from classifier.ops.status import status
 from classifier.ops.train import train
 from classifier.scoring.model import Model
+from classifier.store.forgotten import Forgotten
 from classifier.store.workspace import Workspace
 
 
@@ -215,3 +216,42 @@ def test_forgetting_nobody_leaves_topics_and_models(trained, tmp_path):
     assert forget("404", workspace=tmp_path).not_found == ["404"]
     after = status(workspace=tmp_path)
     assert after.topics and not after.models[0].stale
+
+
+@pytest.mark.parametrize("handle", ["User3", "Long_Name3", "Ada.bsky.social"])
+def test_a_handle_that_serves_as_an_id_stays_out_in_every_spelling(handle, cli, save, tmp_path):
+    ingest(save("p.csv", f"handle,bio\n{handle},x\nbob,y\n"), workspace=tmp_path)
+    for _ in range(2):
+        cli("forget", f"@{handle.lower()}")
+    cli("forget", "@Later", code=1)
+    for name in (handle.lower(), f"@{handle}", handle.upper(), "Later"):
+        ingest(save("q.csv", f"handle,bio,follows\n{name},x,bob\nbob,y,{name}\n"), workspace=tmp_path)
+        assert Workspace(tmp_path).pool().ids.to_list() == ["bob"]
+    assert holders(tmp_path / ".classifier", handle, "Later") == []
+    assert status(workspace=tmp_path).forgotten == 1
+
+
+def test_a_stored_list_of_format_3_keeps_ids_and_handles_out():
+    forgotten = Forgotten(Path(__file__).parents[1] / "fixtures/stored/forgotten-3")
+    assert set(forgotten.among(pl.Series(["Z7", "z7", "@ADA", "ada", "bob"]))) == {"Z7", "@ADA", "ada"}
+
+
+def test_a_word_goes_though_its_users_have_since_dropped_it(trained, tmp_path):
+    shutil.copytree(trained, tmp_path, dirs_exist_ok=True)
+    ingest(pl.DataFrame({"id": TRIO, "bio": ["likes rum"] * 3}), workspace=tmp_path)
+    assert holders(tmp_path / "models", "wombatry")
+    forget(TRIO, workspace=tmp_path)
+    assert holders(tmp_path / "models", "wombatry") == []
+    assert holders(tmp_path / "models", "quokkaherder")
+
+
+def test_only_the_rejected_rows_that_name_them_go(cli, save, tmp_path):
+    broken = ['{"id": 2, "bio": "first', '{"handle": "ADA", "bio": "second', '{"id": 14242420, "bio": "third']
+    save("p.jsonl", "\n".join(['{"id": 2, "handle": "Ada"}', '{"id": 4}', *broken, '{"id": 5}']))
+    cli("ingest", "p.jsonl", "--skip-bad-rows")
+    rejects = tmp_path / "rejected-rows.jsonl"
+    before = rejects.read_text().splitlines()
+    cli("forget", "424242", code=1)
+    assert rejects.read_text().splitlines() == before
+    cli("forget", "2", "5")
+    assert rejects.read_text().splitlines() == [before[2]]
