@@ -137,7 +137,11 @@ def _nothing_left(label: str, search: str | None) -> ClassifierError:
 
 
 def _write_config(log: LabelLog, label: str, output: PathLike, format: str) -> list[str]:
-    path = Path(output).with_suffix(".config.xml") if format == "labelstudio" else None
+    path = (
+        Path(output).with_suffix(".config.xml")
+        if format == "labelstudio" and Path(output).is_file()
+        else None
+    )
     if path is None or path.exists():  # the user may have edited it
         return []
     with replacing_file(path) as scratch:
