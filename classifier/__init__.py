@@ -4,51 +4,49 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from classifier.data.readers import ReadOptions as ReadOptions
+    from classifier.api.demo import demo as demo
+    from classifier.api.estimate import estimate as estimate
+    from classifier.api.evaluate import evaluate as evaluate
+    from classifier.api.explain import explain as explain
+    from classifier.api.forget import forget as forget
+    from classifier.api.graph.growth import growth as growth
+    from classifier.api.graph.interests import interests as interests
+    from classifier.api.graph.suggest import suggest as suggest
+    from classifier.api.graph.ties import ties as ties
+    from classifier.api.ingest import ingest as ingest
+    from classifier.api.label import label as label
+    from classifier.api.labels.batches import next_labels as next_labels
+    from classifier.api.labels.batches import release_labels as release_labels
+    from classifier.api.labels.export import export_labels as export_labels
+    from classifier.api.labels.field import use_field as use_field
+    from classifier.api.labels.importing import import_labels as import_labels
+    from classifier.api.labels.importing import restore_labels as restore_labels
+    from classifier.api.labels.withdraw import list_imports as list_imports
+    from classifier.api.labels.withdraw import withdraw_labels as withdraw_labels
+    from classifier.api.scikit_learn import ProfileClassifier as ProfileClassifier
+    from classifier.api.score import score as score
+    from classifier.api.simulate import simulate as simulate
+    from classifier.api.status import status as status
+    from classifier.api.topics import topics as topics
+    from classifier.api.train import train as train
     from classifier.errors import ClassifierError as ClassifierError
-    from classifier.ops.demo import demo as demo
-    from classifier.ops.estimate import estimate as estimate
-    from classifier.ops.estimator import ProfileClassifier as ProfileClassifier
-    from classifier.ops.evaluate import evaluate as evaluate
-    from classifier.ops.explain import explain as explain
-    from classifier.ops.forget import forget as forget
-    from classifier.ops.growth import growth as growth
-    from classifier.ops.ingest import ingest as ingest
-    from classifier.ops.interests import interests as interests
-    from classifier.ops.label import label as label
-    from classifier.ops.labels_export import export_labels as export_labels
-    from classifier.ops.labels_field import use_field as use_field
-    from classifier.ops.labels_import import import_labels as import_labels
-    from classifier.ops.labels_import import restore_labels as restore_labels
-    from classifier.ops.labels_next import next_labels as next_labels
-    from classifier.ops.labels_next import release_labels as release_labels
-    from classifier.ops.labels_withdraw import list_imports as list_imports
-    from classifier.ops.labels_withdraw import withdraw_labels as withdraw_labels
-    from classifier.ops.score import score as score
-    from classifier.ops.simulate import simulate as simulate
-    from classifier.ops.status import status as status
-    from classifier.ops.suggest import suggest as suggest
-    from classifier.ops.ties import ties as ties
-    from classifier.ops.topics import topics as topics
-    from classifier.ops.train import train as train
+    from classifier.reading import ReadOptions as ReadOptions
 
 # Imported on first use, so that the command line starts at once.
-_VERBS = (
-    "demo estimate evaluate explain forget growth ingest interests label score simulate status suggest ties "
-    "topics train"
-)
+_VERBS = "demo estimate evaluate explain forget ingest label score simulate status topics train"
 _HOMES = {
-    **{verb: f"ops.{verb}" for verb in _VERBS.split()},
-    "export_labels": "ops.labels_export",
-    "import_labels": "ops.labels_import",
-    "next_labels": "ops.labels_next",
-    "release_labels": "ops.labels_next",
-    "restore_labels": "ops.labels_import",
-    "list_imports": "ops.labels_withdraw",
-    "withdraw_labels": "ops.labels_withdraw",
-    "use_field": "ops.labels_field",
-    "ProfileClassifier": "ops.estimator",
-    "ReadOptions": "data.readers",
+    **{verb: f"api.{verb}" for verb in _VERBS.split()},
+    **{verb: f"api.graph.{verb}" for verb in ("growth", "interests", "suggest", "ties")},
+    "export_labels": "api.labels.export",
+    "import_labels": "api.labels.importing",
+    "next_labels": "api.labels.batches",
+    "release_labels": "api.labels.batches",
+    "restore_labels": "api.labels.importing",
+    "list_imports": "api.labels.withdraw",
+    "withdraw_labels": "api.labels.withdraw",
+    "use_field": "api.labels.field",
+    "ProfileClassifier": "api.scikit_learn",
+    "ReadOptions": "reading",
     "ClassifierError": "errors",
 }
 __all__ = sorted(_HOMES)

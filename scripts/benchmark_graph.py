@@ -13,14 +13,14 @@ import numpy as np
 import polars as pl
 from sklearn.metrics import roc_auc_score
 
-from classifier.data import tokens
-from classifier.data.readers import read_profiles
-from classifier.data.schema import conform
-from classifier.ops.growth import growth
-from classifier.ops.ingest import ingest
-from classifier.ops.interests import interests
-from classifier.ops.suggest import suggest
-from classifier.ops.ties import ties
+from classifier.api.graph.growth import growth
+from classifier.api.graph.interests import interests
+from classifier.api.graph.suggest import suggest
+from classifier.api.graph.ties import ties
+from classifier.api.ingest import ingest
+from classifier.features.tokens import words as tokens
+from classifier.profiles.schema import conform
+from classifier.reading import read_profiles
 
 
 def load(folder: Path) -> pl.DataFrame:

@@ -11,19 +11,20 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from classifier.ops.ingest import ingest
-from classifier.store.workspace import Workspace
+from classifier.api.ingest import ingest
+from classifier.profiles.pool import Pool
+from classifier.workspace import Workspace
 
 
 def against_networkx(dump: Path) -> None:
     """Top ten of everyone two steps away, for 2,000 people. Both sides start from a built graph."""
     import networkx
 
-    from classifier.ops.suggest import suggest
+    from classifier.api.graph.suggest import suggest
 
     with TemporaryDirectory() as workspace:
         ingest(dump, workspace=workspace)
-        profiles = Workspace(workspace).pool().scan().select("id", "follows").collect()
+        profiles = Pool(Workspace(workspace)).scan().select("id", "follows").collect()
         people = profiles.filter(pl.col("follows").list.len() >= 10)["id"].shuffle(seed=0).head(2000)
         seconds = {}
         for method in ("adamic-adar", "blend"):

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import CountVectorizer
 
-from classifier.learning.lda import completion_halves, completion_likelihood
+from classifier.features.topics.lda import completion_halves, completion_likelihood
 
 TOPICS, HELD_OUT, SWEEPS, MOST_SWEEPS = 100, 3000, 70, 300
 

@@ -19,8 +19,8 @@ import polars as pl
 import timing
 
 import classifier
-from classifier.data.demo import population
-from classifier.data.fields import latest_value
+from classifier.invented.population import population
+from classifier.profiles.fields import latest_value
 
 _CHUNK = 50_000
 _FOLLOWS = 90

@@ -16,10 +16,10 @@ from pathlib import Path
 
 import polars as pl
 
-from classifier.data.readers import Reading, ReadOptions
-from classifier.data.readers.tables import read_table, read_values
-from classifier.data.schema import PROFILE
 from classifier.errors import ClassifierError
+from classifier.profiles.schema import PROFILE
+from classifier.reading import Reading, ReadOptions
+from classifier.reading.tables import read_table, read_values
 
 _MARKS = [
     *(mark.encode() for mark in "\",;|\t\r\n\0\\[]{}:# '"),

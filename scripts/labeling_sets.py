@@ -11,10 +11,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from classifier.ops.ingest import ingest
-from classifier.ops.pool_basis import ensure_basis
-from classifier.scoring.features import Features
-from classifier.store.workspace import Workspace
+from classifier.api.ingest import ingest
+from classifier.features.matrices import Features
+from classifier.features.pool_basis import ensure_basis
+from classifier.profiles.pool import Pool
+from classifier.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,10 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 def labeled_sets(options: argparse.Namespace) -> Iterator[LabeledSet]:
     for name in options.sets or sorted(path.parent.name for path in options.data.glob("*/train.csv")):
         folder, space = options.data / name, Workspace(options.scratch / name)
-        if not len(space.pool()):
+        if not len(Pool(space)):
             ingest(folder / "profiles.jsonl.gz", workspace=space.root)
         train, test = (pl.read_csv(folder / file, infer_schema=False) for file in ("train.csv", "test.csv"))
         ids, answers = pl.concat([train, test])
         classes, targets = np.unique(answers.to_numpy(), return_inverse=True)
-        features = ensure_basis(space).features(space.pool().take(ids))
+        features = ensure_basis(space).features(Pool(space).take(ids))
         yield LabeledSet(name, classes.tolist(), features, targets, np.arange(len(ids)) >= len(train))

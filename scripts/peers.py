@@ -86,7 +86,7 @@ def topic_features(profiles: list[Profile], models: dict[str, LdaModel]) -> list
 def best_tokens(profiles: list[Profile], targets: NDArray, count: int = 1000) -> dict[str, int]:
     from sklearn.feature_extraction.text import CountVectorizer
 
-    from classifier.learning.selection import mutual_information
+    from classifier.training.selection import mutual_information
 
     counter = CountVectorizer(analyzer=tokens, binary=True, dtype=np.float32)
     ranked = np.argsort(-mutual_information(counter.fit_transform(profiles), targets))[:count]

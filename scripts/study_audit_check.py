@@ -7,14 +7,15 @@ import polars as pl
 from labeling_sets import parser
 
 import classifier
-from classifier.ops.labels_randomness import why_not_random
-from classifier.store.workspace import Workspace
+from classifier.labels.importing.randomness import why_not_random
+from classifier.labels.log.log import LabelLog
+from classifier.workspace import Workspace
 
 SIZES = (30, 100, 300)
 
 
 def refused(space: Workspace, label: str, rows: pl.DataFrame, size: int, repeats: int) -> int:
-    with space.label_log() as log:
+    with LabelLog(space) as log:
         rows = rows.filter(~pl.col("id").is_in(log.handouts(label).asked_by_audit().implode()))
         files = (rows.sample(size, seed=size * repeats + repeat) for repeat in range(repeats))
         return sum(why_not_random(space, log, label, file) is not None for file in files)

@@ -10,13 +10,13 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from classifier.data.demo import population
+from classifier.api.ingest import ingest
 from classifier.graph.core.index import GraphIndex
 from classifier.graph.core.sparse import Graph
 from classifier.graph.suggestions.comparison import hide_follows, measure
 from classifier.graph.suggestions.suggester import METHODS
-from classifier.ops.ingest import ingest
-from classifier.store.workspace import Workspace
+from classifier.invented.population import population
+from classifier.workspace import Workspace
 
 # Profiles, and the most who are tested. The verb tests everyone in a small pool and a sample of a large one.
 POOLS = ((250, 2000), (400, 2000), (2000, 200))

@@ -15,16 +15,16 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from classifier.data.copies import families
-from classifier.data.schema import conform
-from classifier.learning.basis_fitting import fit_basis
-from classifier.learning.examples import Examples
-from classifier.learning.recipe import Recipe
-from classifier.learning.validation import fit_and_cross_fit
-from classifier.ops.estimate_scores import FoldModels, Scored
+from classifier.features.basis_fitting import fit_basis
+from classifier.features.copies import families
+from classifier.inference.shares.scores import FoldModels, Scored
+from classifier.profiles.schema import conform
 from classifier.stats.intervals import Figure, proportion
 from classifier.stats.metrics import HeldOut, Metrics, measure
 from classifier.stats.shares import class_shares
+from classifier.training.cross_fit import fit_and_cross_fit
+from classifier.training.examples import Examples
+from classifier.training.recipe import Recipe
 
 POOL, UNLABELED = 20_000, 1000
 

@@ -9,10 +9,10 @@ import polars as pl
 from labeling_sets import LabeledSet, labeled_sets, parser
 from sklearn.metrics import roc_auc_score
 
-from classifier.learning.examples import Examples
-from classifier.learning.queries_state import Known
-from classifier.ops.estimate_scores import FoldModels, Scored
+from classifier.inference.shares.scores import FoldModels, Scored
+from classifier.labels.picking.state import Known
 from classifier.stats.shares import Scores, class_shares
+from classifier.training.examples import Examples
 
 TRAINING_LABELS, SKEW = 500, 0.7  # the smallest class has this share of them
 

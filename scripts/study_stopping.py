@@ -11,10 +11,10 @@ import polars as pl
 from labeling_sets import LabeledSet, labeled_sets, parser
 from sklearn.metrics import f1_score
 
-from classifier.learning.queries import DEFAULT_STRATEGY, choose
-from classifier.learning.queries_state import Candidates, Known
-from classifier.learning.stopping import advice, check_model
-from classifier.ops.label import AUDIT_SHARE
+from classifier.api.label import AUDIT_SHARE
+from classifier.labels.picking.state import Candidates, Known
+from classifier.labels.picking.strategies import DEFAULT_STRATEGY, choose
+from classifier.labels.sessions.stopping import advice, check_model
 
 STOPS = (120, 240, 480, 960, 1920)
 RARE_SHARE, CANDIDATES, TESTED = 0.05, 5_000, 2_500

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 from labeling_sets import LabeledSet, labeled_sets, parser
 
-from classifier.learning.queries import STRATEGIES
-from classifier.learning.queries_state import Candidates
-from classifier.learning.replay import judge, replay
+from classifier.labels.picking.replay import judge, replay
+from classifier.labels.picking.state import Candidates
+from classifier.labels.picking.strategies import STRATEGIES
 
 STOPS = (100, 200, 350, 500, 1000)
 RARE_SHARE, START, RARE_AT_START = 0.03, 50, 5

@@ -4,9 +4,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 
-from classifier.data.demo import population
-from classifier.data.fields import latest_value
-from classifier.data.schema import PROFILE
+from classifier.invented.population import population
+from classifier.profiles.fields import latest_value
+from classifier.profiles.schema import PROFILE
 
 
 @pytest.mark.parametrize("size", [200, 1000])

@@ -8,11 +8,12 @@ import polars as pl
 import pytest
 
 import classifier
-from classifier.data.demo import population
-from classifier.ops.pool_basis import ensure_basis
-from classifier.render.json import to_json
-from classifier.store.derived import ARRAYS, Derived
-from classifier.store.workspace import Workspace
+from classifier.features.derived import ARRAYS, Derived
+from classifier.features.pool_basis import ensure_basis
+from classifier.invented.population import population
+from classifier.profiles.pool import Pool
+from classifier.render.writers.json import to_json
+from classifier.workspace import Workspace
 
 PERSON = "100001"
 
@@ -86,7 +87,7 @@ def test_damage_to_any_one_file_is_noticed_and_mended(folder, kind):
         builds.append(1)
         return {"numbers": np.arange(50), "table": pl.DataFrame({"id": ["a", "b"]})}
 
-    cache = Derived(space, space.pool().version, "example")
+    cache = Derived(space, Pool(space).version, "example")
     cache.get("entry", build, ARRAYS)
     for count, path in enumerate(files(cache.folder), start=2):
         DAMAGE[kind](path, Random(count))
@@ -113,10 +114,10 @@ def test_work_begun_before_forget_is_not_kept_after_it(folder):
     space = Workspace(folder)
 
     def build():
-        ids = space.pool().ids.to_frame()
+        ids = Pool(space).ids.to_frame()
         classifier.forget(PERSON, workspace=folder)
         return {"ids": ids}
 
     assert any(PERSON.encode() in content for content in files(space.derived).values())
-    Derived(space, space.pool().version, "example").get("entry", build, ARRAYS)
+    Derived(space, Pool(space).version, "example").get("entry", build, ARRAYS)
     assert not files(space.derived)

@@ -7,8 +7,9 @@ from pathlib import Path
 import polars as pl
 
 import classifier
-from classifier.data.readers import read_profiles
-from classifier.store.workspace import Workspace
+from classifier.profiles.pool import Pool
+from classifier.reading import read_profiles
+from classifier.workspace import Workspace
 
 STORED = Path(__file__).parent / "fixtures/stored"
 
@@ -18,7 +19,7 @@ def test_a_format_1_pool_reads_as_its_dump_and_is_left_untouched(tmp_path):
         return {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
 
     shutil.copytree(STORED / "workspace-1", tmp_path, dirs_exist_ok=True)
-    before, pool = files(), Workspace(tmp_path).pool()
+    before, pool = files(), Pool(Workspace(tmp_path))
     dump = pl.concat(read_profiles(STORED / "profiles.jsonl")).filter(pl.col("id").is_in(pool.ids.implode()))
     same = ("id", "handle", "name", "bio", "posts")
     for read in (pool.scan().collect(), pl.concat(pool.chunks()), pool.rows(range(199))):
@@ -33,17 +34,17 @@ def test_a_format_1_pool_reads_as_its_dump_and_is_left_untouched(tmp_path):
 
 def test_a_format_1_pool_takes_further_values(tmp_path):
     shutil.copytree(STORED / "workspace-1", tmp_path, dirs_exist_ok=True)
-    id_, old, _ = Workspace(tmp_path).pool().field("region").row(0)
+    id_, old, _ = Pool(Workspace(tmp_path)).field("region").row(0)
     classifier.ingest(pl.DataFrame({"id": ["new"], "region": ["moon"]}), workspace=tmp_path)
-    assert Workspace(tmp_path).pool().field("region")["value"].gather([0, -1]).to_list() == [old, "moon"]
+    assert Pool(Workspace(tmp_path)).field("region")["value"].gather([0, -1]).to_list() == [old, "moon"]
     classifier.ingest(pl.DataFrame({"id": [id_], "region": ["mars"]}), workspace=tmp_path)
-    assert Workspace(tmp_path).pool().field("region").row(0) == (id_, "mars", [old, "mars"])
+    assert Pool(Workspace(tmp_path)).field("region").row(0) == (id_, "mars", [old, "mars"])
 
 
 def test_a_format_2_pool_opens_whole(tmp_path):
     shutil.copytree(STORED / "pool-2", tmp_path, dirs_exist_ok=True)
     assert not classifier.ingest(pl.DataFrame({"id": ["9", "did:plc:closed"]}), workspace=tmp_path).changed
-    pool = Workspace(tmp_path).pool()
+    pool = Pool(Workspace(tmp_path))
     post = {"text": "#compost", "time": datetime(2026, 5, 1, 9, 30, tzinfo=UTC)}
     assert pool.take(["1"], ["handle", "name", "bio", "posts", "followers"]).rows() == [
         ("1", "ada", "Ada", "Grows beans", [post], 12)

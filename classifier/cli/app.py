@@ -56,8 +56,8 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**given: Any) -> None:
         if outputs := [given[name] for name in _OUTPUTS if given.get(name)]:
-            from classifier.ops.outputs import guard_outputs
-            from classifier.store.workspace import Workspace
+            from classifier.safeguards.outputs import guard_outputs
+            from classifier.workspace import Workspace
 
             others = [value for name, value in given.items() if name not in _OUTPUTS]
             each = chain.from_iterable(value if isinstance(value, list) else [value] for value in others)

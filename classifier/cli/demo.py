@@ -6,7 +6,7 @@ from classifier.cli.output import show, suggest_next, write_html
 
 def command(workspace: WorkspaceOption = HERE, as_json: JsonOption = False) -> None:
     """Run the whole flow on invented people, in a folder of its own."""
-    from classifier.ops.demo import FOLDER, LABEL, demo
+    from classifier.api.demo import FOLDER, LABEL, demo
     from classifier.render.demo import REPORT, describe, report
 
     result = demo(workspace=Path(FOLDER) if workspace == HERE else workspace)

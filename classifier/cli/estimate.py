@@ -20,7 +20,7 @@ def command(
     html: HtmlOption = None,
 ) -> None:
     """Estimate each class's share of the pool, with a 95% interval."""
-    from classifier.ops.estimate import estimate
+    from classifier.api.estimate import estimate
     from classifier.render.estimate import describe
 
     result = estimate(label=label, by=by, exclude=exclude or (), use_model=not no_model, workspace=workspace)

@@ -21,7 +21,7 @@ def command(
     html: HtmlOption = None,
 ) -> None:
     """Measure how well a label is guessed, with intervals."""
-    from classifier.ops.evaluate import evaluate
+    from classifier.api.evaluate import evaluate
     from classifier.render.evaluate import describe
 
     result = evaluate(label=label, test=test, by=by, ablation=ablation, workspace=workspace)

@@ -18,7 +18,7 @@ def command(
 ) -> None:
     """Show what moved one profile's score or, with no id, the most telling signs overall."""
     options.require_one_model(label, model)
-    from classifier.ops.explain import explain
+    from classifier.api.explain import explain
     from classifier.render.explain import describe
 
     result = explain(id_, label=label, model=model, top=top, workspace=workspace)

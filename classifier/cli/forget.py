@@ -23,7 +23,7 @@ def command(
     """Erase people from the pool, labels, topics and models, for good."""
     if not ids and ids_file is None:
         raise typer.BadParameter("Name the ids to erase, or an X compliance file.")
-    from classifier.ops.forget import forget
+    from classifier.api.forget import forget
     from classifier.render.forget import describe, some_of
 
     result = forget(ids or (), ids_file=ids_file, workspace=workspace)

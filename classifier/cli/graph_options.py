@@ -26,7 +26,7 @@ ThresholdOption = Annotated[
 
 
 def gather_ids(ids: list[str] | None, file: Path | None) -> list[str]:
-    from classifier.data.readers.tables import read_values
+    from classifier.reading.tables import read_values
 
     return [*(ids or []), *(read_values(file) if file else [])]
 
@@ -41,7 +41,7 @@ def deliver(
     has_study: bool,
 ) -> None:
     """Rows go to `output`, or as CSV into a pipe. A terminal gets them in the report instead."""
-    from classifier.data.export import write_rows
+    from classifier.writing.rows import write_rows
 
     to_file = output is not None and str(output) != "-"
     piped = not (to_file or as_json) and (output is not None or not sys.stdout.isatty())

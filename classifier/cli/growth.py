@@ -27,10 +27,10 @@ def command(
     html: HtmlOption = None,
 ) -> None:
     """Predict which hashtags will double their adopters, and test how well that works."""
-    from classifier.data.export import check_output
-    from classifier.data.readers.tables import read_values
-    from classifier.ops.growth import growth
-    from classifier.render.growth import describe
+    from classifier.api.graph.growth import growth
+    from classifier.reading.tables import read_values
+    from classifier.render.graph.growth import describe
+    from classifier.writing.rows import check_output
 
     check_output(output)
     listed = read_values(tags) if tags else None

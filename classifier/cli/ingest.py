@@ -25,7 +25,7 @@ def command(
     """Add profiles to the pool. A profile seen again is merged."""
     if not files and not edges:
         raise typer.BadParameter("Name a file of profiles, or an edge list with --edges.")
-    from classifier.ops.ingest import ingest
+    from classifier.api.ingest import ingest
     from classifier.render.ingest import describe
 
     options = reading.read_options(

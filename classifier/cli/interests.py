@@ -23,8 +23,8 @@ def command(
     """Map the interests of a person or an audience, from the accounts they follow."""
     if not (ids or ids_file or hashtag):
         raise typer.BadParameter("Name a profile, a file of them with --ids, or a --hashtag.")
-    from classifier.ops.interests import interests
-    from classifier.render.interests import describe
+    from classifier.api.graph.interests import interests
+    from classifier.render.graph.interests import describe
 
     asked = gather_ids(ids, ids_file)
     result = interests(asked, hashtag=hashtag, method=method, overlap=overlap, workspace=workspace)

@@ -10,7 +10,7 @@ from classifier.cli.options import HERE, JsonOption, LabelOption, WorkspaceOptio
 from classifier.cli.output import console, say, show, suggest_next
 
 if TYPE_CHECKING:
-    from classifier.ops.label_session import Session
+    from classifier.labels.sessions.session import Session
 
 
 class Strategy(StrEnum):
@@ -50,8 +50,8 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Label profiles in the terminal or the browser. Every answer is saved at once."""
+    from classifier.api import label as op
     from classifier.cli import label_terminal
-    from classifier.ops import label as op
     from classifier.render.label import describe
 
     name = op.annotator_name(annotator)

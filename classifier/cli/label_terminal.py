@@ -10,11 +10,11 @@ from rich.rule import Rule
 from rich.text import Text
 
 from classifier.cli.label_keyboard import ENTER, QUIT, Keyboard
-from classifier.data.answers_batch import ProfileCard
-from classifier.ops.label_screen import Request, Screen, respond
-from classifier.ops.label_session import Session
+from classifier.labels.files.batch import ProfileCard
+from classifier.labels.sessions.screen import Request, Screen, respond
+from classifier.labels.sessions.session import Session
 from classifier.render.label import class_keys, quality_text, totals_text
-from classifier.render.terminal import plain
+from classifier.render.writers.terminal import plain
 
 _COMMANDS = "c cannot tell  s skip  u undo  b back  / search  + - class  q quit"
 _OUTCOMES = {"c": "cannot_tell", "s": "skip"}

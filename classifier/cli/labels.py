@@ -36,7 +36,7 @@ def import_(
     as_json: JsonOption = False,
 ) -> None:
     """Read answers from a table, Mechanical Turk, Label Studio or `labels export`."""
-    from classifier.ops.labels_import import import_labels, restore_labels
+    from classifier.api.labels.importing import import_labels, restore_labels
     from classifier.render.labels import describe, describe_restored
 
     if label is None:
@@ -70,7 +70,7 @@ def withdraw(
     as_json: JsonOption = False,
 ) -> None:
     """Take back an import. The answers that it replaced stand again."""
-    from classifier.ops.labels_withdraw import list_imports, withdraw_labels
+    from classifier.api.labels.withdraw import list_imports, withdraw_labels
     from classifier.render.labels import describe_imports, describe_withdrawn
 
     if list_:
@@ -101,8 +101,8 @@ def next_(
     as_json: JsonOption = False,
 ) -> None:
     """Write the next profiles to label, and remember them as pending."""
-    from classifier.ops.labels_next import next_labels
-    from classifier.render.json import to_json
+    from classifier.api.labels.batches import next_labels
+    from classifier.render.writers.json import to_json
 
     batch = next_labels(
         label=label,
@@ -133,7 +133,7 @@ def next_(
 @command.command()
 def release(label: LabelOption, workspace: WorkspaceOption = HERE) -> None:
     """Let pending profiles be handed out again."""
-    from classifier.ops.labels_next import release_labels
+    from classifier.api.labels.batches import release_labels
 
     say(f"Released {release_labels(label=label, workspace=workspace):,} profiles.")
     suggest_next(workspace, "labels", "next", "--label", label)
@@ -146,7 +146,7 @@ def field(
     workspace: WorkspaceOption = HERE,
 ) -> None:
     """Use the dump's field of this name as labels, under people's answers."""
-    from classifier.ops.labels_field import use_field
+    from classifier.api.labels.field import use_field
 
     say(f"Labels that now come from the field: {use_field(label=label, use=not off, workspace=workspace):,}.")
     suggest_next(workspace, "train", "--label", label)
@@ -161,8 +161,8 @@ def export(
     as_json: JsonOption = False,
 ) -> None:
     """Write every answer, with who gave it, when and why. It is a full backup of the labels."""
-    from classifier.ops.labels_export import export_labels
-    from classifier.render.json import to_json
+    from classifier.api.labels.export import export_labels
+    from classifier.render.writers.json import to_json
 
     output_or_stdout = output or (None if as_json else "-")
     table = export_labels(label=label, output=output_or_stdout, settled=settled, workspace=workspace)

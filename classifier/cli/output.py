@@ -28,7 +28,7 @@ def console(stderr: bool = False) -> "Console":
 
 
 def say(message: str, style: str = "") -> None:
-    from classifier.render.terminal import plain
+    from classifier.render.writers.terminal import plain
 
     console(stderr=True).print(plain(message, style), soft_wrap=True)
 
@@ -40,17 +40,17 @@ def show(
         write_html(describe(result), html)
         say(f"Wrote {html}")
     if as_json:
-        from classifier.render.json import to_json
+        from classifier.render.writers.json import to_json
 
         sys.stdout.buffer.write(to_json(result).encode() + b"\n")
     else:
-        from classifier.render.terminal import write
+        from classifier.render.writers.terminal import write
 
         write(describe(result), console())
 
 
 def write_html(document: "Document", path: Path) -> None:
-    from classifier.render.html import to_html
+    from classifier.render.writers.html import to_html
 
     with replacing_file(path) as scratch:
         scratch.write_text(to_html(document), encoding="utf-8")
@@ -72,7 +72,7 @@ class TerminalListener(Listener):
         if self._bars is None:
             say(message)
         else:
-            from classifier.render.terminal import plain
+            from classifier.render.writers.terminal import plain
 
             self._bars.console.print(plain(message), soft_wrap=True)
 

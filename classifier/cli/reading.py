@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 if TYPE_CHECKING:
-    from classifier.data.readers import ReadOptions
+    from classifier.reading import ReadOptions
 
 MapOption = Annotated[
     list[str] | None,
@@ -43,7 +43,7 @@ def read_options(
     date_order: Literal["dmy", "mdy"] | None = None,
     encoding: str | None = None,
 ) -> "ReadOptions":
-    from classifier.data.readers import ReadOptions
+    from classifier.reading import ReadOptions
 
     columns = {}
     for pair in mapping or ():

@@ -38,7 +38,7 @@ def command(
     options.require_one_model(label, model)
     if as_json and output in (None, Path("-")):
         raise typer.BadParameter("--json prints a summary, so the rows need -o FILE.")
-    from classifier.ops.score import score
+    from classifier.api.score import score
     from classifier.render.score import describe
 
     result = score(

@@ -22,7 +22,7 @@ def command(
     html: HtmlOption = None,
 ) -> None:
     """Replay labeling on known labels, and compare strategies with random."""
-    from classifier.ops.simulate import STRATEGIES_SHOWN, simulate
+    from classifier.api.simulate import STRATEGIES_SHOWN, simulate
     from classifier.render.simulate import describe
 
     names = [one.value for one in strategy] if strategy else STRATEGIES_SHOWN

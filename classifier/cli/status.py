@@ -4,7 +4,7 @@ from classifier.cli.output import show, suggest_next
 
 def command(workspace: WorkspaceOption = HERE, as_json: JsonOption = False) -> None:
     """Show what the workspace holds, and the next step."""
-    from classifier.ops.status import status
+    from classifier.api.status import status
     from classifier.render.status import describe
 
     result = status(workspace=workspace)

@@ -31,9 +31,9 @@ def command(
     named = bool(ids or ids_file)
     if not named and (output or not evaluate):
         raise typer.BadParameter("Name a profile or a file of them with --ids, or pass only --evaluate.")
-    from classifier.data.export import check_output
-    from classifier.ops.suggest import suggest
-    from classifier.render.suggest import describe
+    from classifier.api.graph.suggest import suggest
+    from classifier.render.graph.suggest import describe
+    from classifier.writing.rows import check_output
 
     check_output(output)
     result = suggest(

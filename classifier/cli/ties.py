@@ -24,9 +24,9 @@ def command(
     """Predict whether pairs of people are connected. With no pairs, test how well that works."""
     if output and not pairs:
         raise typer.BadParameter("-o writes the probabilities of pairs, so name a file of pairs.")
-    from classifier.data.export import check_output
-    from classifier.ops.ties import ties
-    from classifier.render.ties import describe
+    from classifier.api.graph.ties import ties
+    from classifier.render.graph.ties import describe
+    from classifier.writing.rows import check_output
 
     check_output(output)
     result = ties(pairs, hashtags_only=hashtags_only, graph=graph, threshold=threshold, workspace=workspace)

@@ -28,7 +28,7 @@ def command(
     html: HtmlOption = None,
 ) -> None:
     """Fit and show the pool's topics. --topics and --engine are remembered."""
-    from classifier.ops.topics import topics
+    from classifier.api.topics import topics
     from classifier.render.topics import describe
 
     result = topics(

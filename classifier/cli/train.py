@@ -32,7 +32,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Train a model for a label, and cross-validate it."""
-    from classifier.ops.train import train
+    from classifier.api.train import train
     from classifier.render.train import describe
 
     options = reading.read_options(

@@ -1,6 +1,6 @@
 """The demo's summary, and its full report."""
 
-from classifier.ops.demo import Demo
+from classifier.api.demo import Demo
 from classifier.render import estimate, evaluate
 from classifier.render.document import Document, Heading, Part, Plot, Table
 from classifier.render.quality import quality_parts

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from classifier.ops.estimate import Estimate
-from classifier.ops.estimate_evidence import FIELD_ALONE, Share
+from classifier.api.estimate import Estimate
+from classifier.inference.shares.evidence import FIELD_ALONE, Share
 from classifier.render.document import Document, Heading, Part, Plot, Table
 
 if TYPE_CHECKING:

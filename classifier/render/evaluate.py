@@ -3,9 +3,9 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from classifier.learning.curve import LearningCurve
-from classifier.ops.evaluate import Evaluation
-from classifier.ops.evaluate_ablation import LABELS_A_TOKEN, Ablation
+from classifier.api.evaluate import Evaluation
+from classifier.inference.evaluation.ablation import LABELS_A_TOKEN, Ablation
+from classifier.inference.evaluation.curve import LearningCurve
 from classifier.render.document import Document, Heading, Part, Plot, Table
 from classifier.render.quality import quality_parts, with_interval
 

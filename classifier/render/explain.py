@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from classifier.ops.explain import Contribution, Explanation, Overview
+from classifier.api.explain import Contribution, Explanation, Overview
 from classifier.render.document import Document, Heading, Part, Plot, Table
 
 if TYPE_CHECKING:

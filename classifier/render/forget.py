@@ -1,6 +1,6 @@
 """What `forget` erased."""
 
-from classifier.ops.forget import Erased
+from classifier.api.forget import Erased
 from classifier.render.document import Document
 
 _SHOWN_IDS = 5

@@ -1,7 +1,7 @@
 """What `ingest` did."""
 
-from classifier.data.readers.ledger import describe_formats, describe_remarks
-from classifier.ops.ingest import Ingested
+from classifier.api.ingest import Ingested
+from classifier.reading.ledger import describe_formats, describe_remarks
 from classifier.render.document import Document
 from classifier.render.status import describe_edge
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from classifier.learning.stopping import FEWEST_TO_MEASURE
-from classifier.ops.label_session import SessionSummary
+from classifier.labels.sessions.session import SessionSummary
+from classifier.labels.sessions.stopping import FEWEST_TO_MEASURE
 from classifier.render.document import Document, Table
 
 # The letters that neither interface uses for anything else.

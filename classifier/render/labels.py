@@ -1,10 +1,10 @@
 """Reports on labels."""
 
-from classifier.ops.labels_import import Imported, Listed, Restored
-from classifier.ops.labels_withdraw import Withdrawn
+from classifier.api.labels.importing import Imported, Listed, Restored
+from classifier.api.labels.withdraw import Withdrawn
+from classifier.labels.log.imports import PastImport
 from classifier.render.document import Document, Heading, Part, Table
 from classifier.stats.agreement import Agreement
-from classifier.store.imports import PastImport
 
 
 def describe(result: Imported) -> Document:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from math import isnan
 
+from classifier.model.card import METRIC_NAMES
 from classifier.render.document import Part, Table
-from classifier.scoring.card import METRIC_NAMES
 from classifier.stats.intervals import Figure
 from classifier.stats.metrics import Metrics
 

@@ -1,6 +1,6 @@
 """What `score` did. It counts no classes: counted predictions are biased shares."""
 
-from classifier.ops.score import Scores
+from classifier.api.score import Scores
 from classifier.render.document import Document
 
 

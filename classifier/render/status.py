@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from classifier.ops.status import MOST_COMPARED, ModelState, Status
+from classifier.api.status import MOST_COMPARED, ModelState, Status
+from classifier.profiles.pool import Edge
 from classifier.render.document import Document, Heading, Part, Table
-from classifier.store.pool import Edge
 
 _COVERAGE = {
     "bios": "a bio",

@@ -1,6 +1,6 @@
 """The pool's topics."""
 
-from classifier.ops.topics import PoolTopics
+from classifier.api.topics import PoolTopics
 from classifier.render.document import Document, Heading, Part, Table
 
 

@@ -1,6 +1,6 @@
 """What `train` made."""
 
-from classifier.ops.train import Trained
+from classifier.api.train import Trained
 from classifier.render import ingest, labels
 from classifier.render.document import Document, Part, Table
 from classifier.render.quality import quality_parts

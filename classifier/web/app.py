@@ -8,12 +8,12 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
-from classifier.data.names import tidy
 from classifier.errors import ClassifierError
-from classifier.ops.label_screen import ACTIONS, Request, Screen, answer_text, respond
-from classifier.ops.label_session import Session
-from classifier.render.json import to_json
+from classifier.labels.sessions.screen import ACTIONS, Request, Screen, answer_text, respond
+from classifier.labels.sessions.session import Session
+from classifier.naming.label_names import tidy
 from classifier.render.label import class_keys, quality_text, totals_text
+from classifier.render.writers.json import to_json
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "

@@ -8,7 +8,7 @@ from ipaddress import ip_address
 from waitress import create_server
 
 from classifier.errors import ClassifierError
-from classifier.ops.label_session import Session
+from classifier.labels.sessions.session import Session
 from classifier.web.app import create_app
 
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")

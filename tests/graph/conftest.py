@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from classifier.data.demo import population
-from classifier.ops.ingest import ingest
+from classifier.api.ingest import ingest
+from classifier.invented.population import population
 
 
 @pytest.fixture(scope="session")

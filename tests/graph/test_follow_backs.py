@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 import pytest
 
+from classifier.api.graph.suggest import suggest
 from classifier.graph.suggestions.suggester import METHODS
-from classifier.ops.suggest import suggest
 
 
 def clubs(returned):

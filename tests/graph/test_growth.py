@@ -4,11 +4,11 @@ import numpy as np
 import polars as pl
 import pytest
 
+from classifier.api.graph.growth import growth
 from classifier.errors import ClassifierError
 from classifier.graph.core.index import GraphIndex
 from classifier.graph.growth.adoption import early_tags, growth_features
-from classifier.ops.growth import growth
-from classifier.store.workspace import Workspace
+from classifier.workspace import Workspace
 
 
 def post(text, day):

@@ -3,10 +3,10 @@ import re
 import numpy as np
 import pytest
 
-from classifier.data.demo_words import INTERESTS
+from classifier.api.graph.interests import interests
 from classifier.errors import ClassifierError
 from classifier.graph.interests.communities import METHODS, find_groups
-from classifier.ops.interests import interests
+from classifier.invented.words import INTERESTS
 
 CLUBS = {"pottery": 7, "sailing": 5, "chess": 4}
 

@@ -7,14 +7,14 @@ from random import Random
 
 import pytest
 
+from classifier.api.graph.growth import growth
+from classifier.api.graph.interests import interests
+from classifier.api.graph.suggest import suggest
+from classifier.api.graph.ties import ties
 from classifier.errors import ClassifierError
 from classifier.graph.suggestions.suggester import METHODS
-from classifier.ops.growth import growth
-from classifier.ops.interests import interests
-from classifier.ops.suggest import suggest
-from classifier.ops.ties import ties
-from classifier.render.html import to_html
-from classifier.render.json import to_json
+from classifier.render.writers.html import to_html
+from classifier.render.writers.json import to_json
 
 
 def odd_profiles(random):

@@ -5,10 +5,10 @@ import polars as pl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifier.data.schema import TIME
+from classifier.api.graph.suggest import suggest
 from classifier.graph.core.period import period_of
 from classifier.graph.core.sparse import DAY
-from classifier.ops.suggest import suggest
+from classifier.profiles.schema import TIME
 
 START = 1_700_000_000_000_000
 

@@ -3,11 +3,11 @@ import io
 import polars as pl
 import pytest
 
-from classifier.data.demo import population
+from classifier.api.graph.suggest import suggest
+from classifier.api.ingest import ingest
 from classifier.errors import ClassifierError
 from classifier.graph.suggestions.suggester import METHODS
-from classifier.ops.ingest import ingest
-from classifier.ops.suggest import suggest
+from classifier.invented.population import population
 
 
 def test_writes_ranked_rows_with_true_reasons(cli, demo, people, tmp_path):

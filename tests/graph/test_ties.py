@@ -5,7 +5,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from classifier.data.demo import population
+from classifier.api.graph.ties import ties
 from classifier.errors import ClassifierError
 from classifier.graph.core.index import GraphIndex
 from classifier.graph.core.sparse import EITHER, FOLLOWERS, FOLLOWS, MUTUAL
@@ -13,8 +13,8 @@ from classifier.graph.pairs import factors
 from classifier.graph.ties import shared_tags
 from classifier.graph.ties.examples import TieData
 from classifier.graph.ties.model import TieModel
-from classifier.ops.ties import ties
-from classifier.store.workspace import Workspace
+from classifier.invented.population import population
+from classifier.workspace import Workspace
 
 
 def sample(folder):

@@ -3,11 +3,12 @@ import shutil
 import polars as pl
 import pytest
 
-from classifier.data.demo import population
-from classifier.data.fields import latest_value
-from classifier.ops.ingest import ingest
-from classifier.ops.labels_import import import_labels
-from classifier.store.workspace import Workspace
+from classifier.api.ingest import ingest
+from classifier.api.labels.importing import import_labels
+from classifier.invented.population import population
+from classifier.labels.log.log import LabelLog
+from classifier.profiles.fields import latest_value
+from classifier.workspace import Workspace
 
 SIZE = 900
 
@@ -25,7 +26,7 @@ def truth(people):
 
 @pytest.fixture(scope="session")
 def fitted_folder(tmp_path_factory, people):
-    from classifier.ops.pool_basis import ensure_basis
+    from classifier.features.pool_basis import ensure_basis
 
     folder = tmp_path_factory.mktemp("fitted")
     ingest(people, workspace=folder)
@@ -65,7 +66,7 @@ def settled(tmp_path):
     """The settled class of each id, optionally of one draw only."""
 
     def read(label="job", draw=None):
-        with Workspace(tmp_path).label_log() as log:
+        with LabelLog(Workspace(tmp_path)) as log:
             labels = log.settled(label)
         rows = zip(labels.ids, labels.targets, labels.draws, strict=True)
         return {id_: labels.classes[target] for id_, target, how in rows if draw in (None, how)}

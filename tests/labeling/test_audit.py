@@ -7,11 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import kstest
 
+from classifier.api.estimate import estimate
+from classifier.api.labels.batches import next_labels, release_labels
 from classifier.errors import ClassifierError
-from classifier.ops.estimate import estimate
-from classifier.ops.labels_next import next_labels, release_labels
-from classifier.store.audit import places
-from classifier.store.workspace import Workspace
+from classifier.labels.log.audit import places
+from classifier.labels.log.log import LabelLog
+from classifier.workspace import Workspace
 
 
 @pytest.fixture
@@ -52,7 +53,7 @@ def test_earlier_answers_are_reused_only_where_they_fall(tmp_path, add_profiles,
         shares("a")
     give(dict.fromkeys(draw(140), "b"))
     sample = settled(draw="audit")
-    assert set(sample) == set(Workspace(tmp_path).label_log().audit_order("job")["id"].head(len(sample)))
+    assert set(sample) == set(LabelLog(Workspace(tmp_path)).audit_order("job")["id"].head(len(sample)))
     share, _ = shares("a")
     assert len(sample) > 170
     assert share.low < 0.3 < share.high

@@ -7,16 +7,18 @@ import polars as pl
 import pytest
 
 import classifier
-from classifier.data import answers_export
-from classifier.data.schema import conform
 from classifier.errors import ClassifierError
-from classifier.store.workspace import Workspace
+from classifier.labels.files import export as answers_export
+from classifier.labels.log.log import LabelLog
+from classifier.profiles.pool import Pool
+from classifier.profiles.schema import conform
+from classifier.workspace import Workspace
 
 LABELS = ("job", "source")
 
 
 def state(folder):
-    with Workspace(folder).label_log() as log:
+    with LabelLog(Workspace(folder)) as log:
         return [
             (
                 log.answers(name).rows(),
@@ -40,7 +42,7 @@ def elsewhere(tmp_path):
     """A new workspace with the same profiles."""
 
     def make(reverse=False):
-        profiles = Workspace(tmp_path).pool().scan().collect()
+        profiles = Pool(Workspace(tmp_path)).scan().collect()
         classifier.ingest(profiles.reverse() if reverse else profiles, workspace=tmp_path / "new")
         return tmp_path / "new"
 
@@ -71,7 +73,7 @@ def study(tmp_path, add_profiles, give):
             answers(classifier.next_labels(label=label, count=40, audit=True, workspace=tmp_path).ids[:30]),
             label,
         )
-    with Workspace(tmp_path).label_log() as log:
+    with LabelLog(Workspace(tmp_path)) as log:
         log.set_aggregate_only("source", True)
     return tmp_path
 

@@ -5,11 +5,11 @@ from xml.etree import ElementTree
 import polars as pl
 import pytest
 
+from classifier.api.labels.batches import next_labels
+from classifier.api.labels.importing import import_labels
+from classifier.api.simulate import simulate
 from classifier.errors import ClassifierError
-from classifier.learning.queries import STRATEGIES
-from classifier.ops.labels_import import import_labels
-from classifier.ops.labels_next import next_labels
-from classifier.ops.simulate import simulate
+from classifier.labels.picking.strategies import STRATEGIES
 
 A, B = "1500000000000000001", "1500000000000000002"
 BIOS = ["soil & seeds 👩‍🔬\nLab <b>opens</b>", '=^.^= "slow" cook']

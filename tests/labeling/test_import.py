@@ -4,12 +4,13 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+from classifier.api.forget import forget
+from classifier.api.labels.export import export_labels
+from classifier.api.labels.importing import import_labels
 from classifier.errors import ClassifierError
-from classifier.ops.forget import forget
-from classifier.ops.labels_export import export_labels
-from classifier.ops.labels_import import import_labels
-from classifier.store import label_schema
-from classifier.store.workspace import Workspace
+from classifier.labels.log import schema as label_schema
+from classifier.labels.log.log import LabelLog
+from classifier.workspace import Workspace
 
 CROWD = Path(__file__).parents[1] / "fixtures" / "crowd"
 A, B, C, D = "1500000000000000001", "1500000000000000002", "1500000000000262145", "9007199254740993"
@@ -107,7 +108,7 @@ def test_a_bad_file_names_its_fault_and_changes_nothing(read, add_profiles, tmp_
     add_profiles([1])
     with pytest.raises(ClassifierError, match=message):
         read(text)
-    assert Workspace(tmp_path).label_log().names() == []
+    assert LabelLog(Workspace(tmp_path)).names() == []
 
 
 def test_rounded_ids_are_suspected_and_the_key_column_saves_them(read, add_profiles, settled):
@@ -139,7 +140,7 @@ def test_export_says_who_when_and_how(cli, give):
 
 def test_reading_creates_no_file(tmp_path, settled):
     assert settled() == {}
-    assert Workspace(tmp_path).label_log().forget(["1"]) == 0
+    assert LabelLog(Workspace(tmp_path)).forget(["1"]) == 0
     assert list(tmp_path.iterdir()) == []
 
 
@@ -147,7 +148,7 @@ def test_forgetting_leaves_no_byte(tmp_path, add_profiles, give, settled):
     ids = [f"person-{number:04}" for number in range(2000)]
     add_profiles(ids)
     give(dict.fromkeys(ids, "a"), audit=True)
-    with Workspace(tmp_path).label_log() as log:
+    with LabelLog(Workspace(tmp_path)) as log:
         assert log.forget(ids[1000:]) == 1000
     assert b"person-1" not in (tmp_path / "labels.db").read_bytes()
     assert len(settled()) == 1000

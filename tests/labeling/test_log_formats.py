@@ -9,8 +9,9 @@ import pytest
 
 import classifier
 from classifier.errors import ClassifierError
-from classifier.store.database import Database
-from classifier.store.workspace import Workspace
+from classifier.labels.log.database import Database
+from classifier.labels.log.log import LabelLog
+from classifier.workspace import Workspace
 
 STORED = Path(__file__).parents[1] / "fixtures/stored"
 
@@ -20,7 +21,7 @@ def open_log(tmp_path):
     def beside_its_profiles(name):
         classifier.ingest(STORED / "profiles.jsonl", workspace=tmp_path)
         shutil.copy(STORED / name, tmp_path / "labels.db")
-        return Workspace(tmp_path).label_log()
+        return LabelLog(Workspace(tmp_path))
 
     return beside_its_profiles
 
@@ -40,7 +41,7 @@ def test_an_import_of_format_1_can_be_withdrawn(tmp_path, open_log, settled):
     with open_log("labels-1-field.db") as log:
         assert len(log.handouts("job").own_samples()) == 1
         assert classifier.withdraw_labels(workspace=tmp_path).restored == 1
-    with Workspace(tmp_path).label_log() as log:
+    with LabelLog(Workspace(tmp_path)) as log:
         assert (log.settled("job").counts(), log.handouts("job").own_samples()) == ({"a": 10, "b": 10}, [])
     assert len(settled(draw="audit")) == 20
 

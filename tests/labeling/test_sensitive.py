@@ -6,8 +6,9 @@ import polars as pl
 import pytest
 
 import classifier
-from classifier.data.names import is_sensitive
-from classifier.store.workspace import Workspace
+from classifier.labels.log.log import LabelLog
+from classifier.naming.label_names import is_sensitive
+from classifier.workspace import Workspace
 
 SENSITIVE = """
 Ethnicity race religious_group mentalHealth political-lean muslims democrats voters catholic hispanic autism
@@ -67,7 +68,7 @@ def test_the_log_judges_by_classes_until_someone_chooses(tmp_path, add_profiles,
     add_profiles([1, 2], fields=['{"camp": "Democrat"}', '{"camp": "other"}'])
     give({1: "a", 2: "b"})
     give({1: "Catholic", 2: "b"}, "kind")
-    with Workspace(tmp_path).label_log() as log:
+    with LabelLog(Workspace(tmp_path)) as log:
         assert [log.aggregate_only(name) for name in ("job", "kind", "camp")] == [False, True, True]
         log.set_aggregate_only("KIND", False)
         log.set_aggregate_only("job", True)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scipy.special import expit
 from scipy.stats import binomtest
 
+from classifier.api.estimate import estimate
 from classifier.errors import ClassifierError
-from classifier.ops.estimate import estimate
 from classifier.stats.shares import Scores, class_shares
 
 BOTH = np.ones(2, bool)

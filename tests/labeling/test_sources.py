@@ -7,9 +7,10 @@ import pytest
 
 import classifier
 from classifier.errors import ClassifierError
-from classifier.store.label_sources import SOURCES
-from classifier.store.label_sources.source import ANSWER
-from classifier.store.workspace import Workspace
+from classifier.labels.log.log import LabelLog
+from classifier.labels.sources import SOURCES
+from classifier.labels.sources.source import ANSWER
+from classifier.workspace import Workspace
 
 IDS = [str(number) for number in range(60)]
 
@@ -38,11 +39,11 @@ def supply(tmp_path, add_field, give):
 def test_every_source_keeps_the_contract(tmp_path, add_profiles, supply, settled, source):
     add_profiles(IDS)
     classifier.next_labels(label="job", count=20, audit=True, workspace=tmp_path)
-    with Workspace(tmp_path).label_log() as log:
+    with LabelLog(Workspace(tmp_path)) as log:
         assert source.answers(log, "job").equals(ANSWER.to_frame())
     supply(source, "own")
     stored = (tmp_path / "labels.db").read_bytes()
-    with Workspace(tmp_path).label_log() as log:
+    with LabelLog(Workspace(tmp_path)) as log:
         answers, labels = source.answers(log, "JOB"), log.settled("job")
         assert (answers.schema, answers["id"].to_list()) == (ANSWER, IDS)
         assert labels.counts() == {"own": len(IDS)}
@@ -54,7 +55,7 @@ def test_every_source_keeps_the_contract(tmp_path, add_profiles, supply, settled
     best = min(SOURCES, key=lambda each: each.rank)
     assert set(settled().values()) == {"own" if source is best else best.name}
     classifier.forget(IDS[:1], workspace=tmp_path)
-    with Workspace(tmp_path).label_log() as log:
+    with LabelLog(Workspace(tmp_path)) as log:
         assert source.answers(log, "job")["id"].to_list() == IDS[1:]
 
 
@@ -65,7 +66,7 @@ def test_people_correct_a_field_that_was_trained_on(cli, space, give, settled, t
     first, second = list(truth)[:2]
     give({first: "robot", second: "cannot tell"}, "role")
     assert settled("role") == {id_: role for id_, role in truth.items() if id_ != second} | {first: "robot"}
-    with Workspace(space).label_log() as log:
+    with LabelLog(Workspace(space)) as log:
         assert len(log.answers("role")) == 2
 
     cli("labels", "field", "--label", "role", "--off")
@@ -95,7 +96,7 @@ def test_named_classes_never_pull_in_a_field(tmp_path, add_field, settled, ages,
     with classifier.label(label="age", classes=["young", "old"], workspace=tmp_path):
         pass
     classifier.next_labels(label="age", count=5, workspace=tmp_path)
-    with Workspace(tmp_path).label_log() as log:
+    with LabelLog(Workspace(tmp_path)) as log:
         assert log.classes(log.require("age")) == ["young", "old"]
     assert settled("age") == {}
 

@@ -9,8 +9,9 @@ import pytest
 
 import classifier
 from classifier.errors import ClassifierError
-from classifier.ops.labels_randomness import why_not_random
-from classifier.store.workspace import Workspace
+from classifier.labels.importing.randomness import why_not_random
+from classifier.labels.log.log import LabelLog
+from classifier.workspace import Workspace
 
 
 @pytest.fixture
@@ -70,7 +71,7 @@ def test_random_files_pass_beside_skewed_labels_and_picks(space, give, truth):
     rows = pl.DataFrame({"id": truth.keys(), "answer": truth.values()}).with_columns(
         outcome=pl.lit("class"), draw=None
     )
-    with Workspace(space).label_log() as log:
+    with LabelLog(Workspace(space)) as log:
         rows = rows.filter(~pl.col("id").is_in(log.handouts("job").asked_by_audit().implode()))
         for seed, size in enumerate([1, 5, 30, 100, 300, 700]):
             assert why_not_random(Workspace(space), log, "job", rows.sample(size, seed=seed)) is None
@@ -95,7 +96,7 @@ def test_its_classes_and_label_go_and_its_batch_is_pending_again(tmp_path, add_p
     give({1: "a"}, "jbo")
     classifier.withdraw_labels(label="JOB", workspace=tmp_path)
     classifier.withdraw_labels(workspace=tmp_path)
-    with Workspace(tmp_path).label_log() as log:
+    with LabelLog(Workspace(tmp_path)) as log:
         assert (log.names(), log.classes("job"), len(log.handouts("job").pending())) == (["job"], [], 2)
     with closing(sqlite3.connect(tmp_path / "labels.db")) as log:
         assert log.execute("SELECT count(*) FROM answers").fetchone() == (3,)

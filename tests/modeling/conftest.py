@@ -5,8 +5,8 @@ import polars as pl
 import pytest
 
 import classifier
-from classifier.data.demo import population
-from classifier.data.fields import latest_value
+from classifier.invented.population import population
+from classifier.profiles.fields import latest_value
 
 
 @pytest.fixture(scope="session")

@@ -11,8 +11,8 @@ from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import CountVectorizer
 
 import classifier
-from classifier.data.demo import population
-from classifier.learning.lda import completion_halves, completion_likelihood
+from classifier.features.topics.lda import completion_halves, completion_likelihood
+from classifier.invented.population import population
 
 
 def wait_for(condition):

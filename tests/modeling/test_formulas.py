@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import softmax
 
-from classifier.data.schema import conform
-from classifier.learning import scales
-from classifier.learning.basis_fitting import fit_basis
-from classifier.learning.calibration import blend_loss
-from classifier.learning.examples import Examples
-from classifier.learning.terms import terms_of, total_variance
-from classifier.scoring.features import Features
+from classifier.features.basis_fitting import fit_basis
+from classifier.features.matrices import Features
+from classifier.profiles.schema import conform
 from classifier.stats.metrics import HeldOut, measure
+from classifier.training import scales
+from classifier.training.calibration import blend_loss
+from classifier.training.examples import Examples
+from classifier.training.scale_terms import terms_of, total_variance
 
 
 def slopes(loss, at, step):

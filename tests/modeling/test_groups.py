@@ -6,8 +6,9 @@ import pytest
 
 import classifier
 from classifier import ClassifierError
-from classifier.ops.groups import group_by_field
-from classifier.store.workspace import Workspace
+from classifier.inference.groups import group_by_field
+from classifier.profiles.pool import Pool
+from classifier.workspace import Workspace
 
 
 @pytest.fixture(scope="module")
@@ -149,4 +150,4 @@ def test_labels_that_the_model_has_learned_by_heart_do_not_move_the_shares(tmp_p
 def test_values_as_dumps_really_hold_them(tmp_path, values, expected):
     pl.DataFrame({"id": range(len(values)), "bio": "hi", "it": values}).write_ndjson(tmp_path / "dump.jsonl")
     classifier.ingest(tmp_path / "dump.jsonl", workspace=tmp_path)
-    assert dict(group_by_field(Workspace(tmp_path).pool(), "it").sizes()) == expected
+    assert dict(group_by_field(Pool(Workspace(tmp_path)), "it").sizes()) == expected

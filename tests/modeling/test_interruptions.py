@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 import classifier
-from classifier.store.workspace import Workspace
+from classifier.profiles.pool import Pool
+from classifier.workspace import Workspace
 
 KILLER, KILLED = Path(__file__).with_name("killed_at_step.py"), 137
 WRITERS = {
@@ -60,11 +61,11 @@ def test_a_kill_before_each_write(name, workspace, people, scores):
 
 
 def test_a_killed_ingest_leaves_the_old_pool_or_the_new(workspace, people):
-    old = Workspace(workspace).pool().scan().collect()
+    old = Pool(Workspace(workspace)).scan().collect()
     people.select("id", bio="name").write_csv(workspace / "later.csv")
-    pools = [Workspace(killed).pool() for killed in killed_copies(["ingest", "later.csv"], workspace)]
+    pools = [Pool(Workspace(killed)) for killed in killed_copies(["ingest", "later.csv"], workspace)]
     classifier.ingest(workspace / "later.csv", workspace=workspace)
-    new = Workspace(workspace).pool().scan().collect()
+    new = Pool(Workspace(workspace)).scan().collect()
     states = [(pool.scan().collect().equals(old), pool.scan().collect().equals(new)) for pool in pools]
     assert set(states) == {(True, False), (False, True)}
 

@@ -10,14 +10,14 @@ from scipy.special import expit
 from sklearn import metrics as reference
 from vowpalwabbit import Workspace
 
-from classifier.data.schema import conform
-from classifier.learning import vw_learner
-from classifier.learning.basis_fitting import fit_basis
-from classifier.learning.examples import Examples
-from classifier.learning.recipe import Recipe
-from classifier.learning.selection import mutual_information
-from classifier.learning.validation import cross_fit
+from classifier.features.basis_fitting import fit_basis
+from classifier.profiles.schema import conform
 from classifier.stats import measures, metrics
+from classifier.training.cross_fit import cross_fit
+from classifier.training.examples import Examples
+from classifier.training.learners import vowpal_wabbit
+from classifier.training.recipe import Recipe
+from classifier.training.selection import mutual_information
 
 
 def features_of(follows):
@@ -42,9 +42,9 @@ def test_exported_vw_weights_reproduce_its_predictions(tmp_path, classes):
     targets = (
         matrix[:, :20] @ random.normal(size=(20, classes)) + random.normal(size=(400, classes)) / 4
     ).argmax(axis=1)
-    data = vw_learner.write_examples(matrix, targets, tmp_path)
-    model = vw_learner.train(data, matrix.shape, classes, vw_learner.l1_penalty(matrix, targets))
-    weights = vw_learner.read_weights(model, 300, classes)
+    data = vowpal_wabbit.write_examples(matrix, targets, tmp_path)
+    model = vowpal_wabbit.train(data, matrix.shape, classes, vowpal_wabbit.l1_penalty(matrix, targets))
+    weights = vowpal_wabbit.read_weights(model, 300, classes)
     ours, link = (matrix @ weights[:-1] + weights[-1]).squeeze(), []
     if classes > 2:
         ours, link = (
@@ -52,7 +52,7 @@ def test_exported_vw_weights_reproduce_its_predictions(tmp_path, classes):
             ["--probabilities", "--loss_function", "logistic"],
         )
     vw = Workspace(arg_list=["--quiet", "-t", "-i", str(model), *link])
-    theirs = [vw.predict(line) for line in vw_learner.examples(matrix, np.ones(400, int))]
+    theirs = [vw.predict(line) for line in vowpal_wabbit.examples(matrix, np.ones(400, int))]
     assert np.allclose(ours, theirs, atol=1e-5)
     assert 5 < weights[:-1].any(axis=1).sum() < 100
 

@@ -5,8 +5,8 @@ import polars as pl
 import pytest
 
 import classifier
-from classifier.data.copies import families
-from classifier.data.schema import conform
+from classifier.features.copies import families
+from classifier.profiles.schema import conform
 
 
 @pytest.fixture(scope="module")

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifier.data.corpus import TOKEN_BLOCKS, corpus_of
-from classifier.data.tokens import hashtags, mentions, words
-from classifier.data.vocabulary import build_vocabulary
+from classifier.features.tokens.corpus import TOKEN_BLOCKS, corpus_of
+from classifier.features.tokens.vocabulary import build_vocabulary
+from classifier.features.tokens.words import hashtags, mentions, words
 
 
 def split(text, how=words):

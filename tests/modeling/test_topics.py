@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_matrix
 
 import classifier
-from classifier.learning.lda import add_expected_counts, fit_lda
-from classifier.scoring.topics import ALPHA, Topics, topic_shares
+from classifier.features.topics.lda import add_expected_counts, fit_lda
+from classifier.features.topics.table import ALPHA, Topics, topic_shares
 
 GROUPS, ACCOUNTS = 6, 40
 

@@ -7,8 +7,10 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from classifier.data import spill
-from classifier.data.readers import Reading, ReadOptions, containers, dumps, json_lines, reading, staging
+from classifier.profiles import spill
+from classifier.reading import Reading, ReadOptions, dumps, staging
+from classifier.reading import stream as reading
+from classifier.reading.formats import containers, json_lines
 
 FORMATS = Path(__file__).parents[1] / "fixtures" / "formats"
 
@@ -64,7 +66,7 @@ def tiny_blocks(monkeypatch):
     """Makes a small file take the paths of a huge one: many blocks, chunks and spills."""
     for module in (containers, dumps, reading, staging):
         monkeypatch.setattr(module, "BATCH_BYTES", 2_000)
-    monkeypatch.setattr("classifier.data.readers.decompression._PART", 700)
+    monkeypatch.setattr("classifier.reading.formats.decompression._PART", 700)
     monkeypatch.setattr(containers, "_HEAD_BYTES", 700)
     monkeypatch.setattr(json_lines, "_SMALL_BATCH", 500)
     monkeypatch.setattr(staging, "_BINS", 5)

@@ -8,8 +8,8 @@ import zipfile
 
 import pytest
 
-from classifier.data.readers import limits
 from classifier.errors import ClassifierError
+from classifier.reading import limits
 
 
 @pytest.mark.parametrize(("name", "line"), [("cut_line.jsonl", 3), ("truncated.jsonl.gz", 6)])

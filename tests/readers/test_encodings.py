@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from classifier.data.readers.tables import read_table
+from classifier.reading.tables import read_table
 
 BIO = "Mère à Zürich 🐝"
 

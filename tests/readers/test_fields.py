@@ -5,12 +5,13 @@ import random
 import polars as pl
 import pytest
 
-from classifier.ops.ingest import ingest
-from classifier.store.workspace import Workspace
+from classifier.api.ingest import ingest
+from classifier.profiles.pool import Pool
+from classifier.workspace import Workspace
 
 
 def values(folder, name):
-    return dict(Workspace(folder).pool().field(name).select("id", "values").rows())
+    return dict(Pool(Workspace(folder)).field(name).select("id", "values").rows())
 
 
 @pytest.mark.parametrize("together", [True, False])
@@ -18,7 +19,7 @@ def test_someone_in_two_audiences_is_in_both(save, tmp_path, together):
     files = [save("a.csv", "id,Fan Club\n1,a\n2,a\n4,\n"), save("b.csv", "id,fan_club\n2,b\n3,b\n")]
     for given in [files] if together else files:
         ingest(given, workspace=tmp_path)
-    pool = Workspace(tmp_path).pool()
+    pool = Pool(Workspace(tmp_path))
     assert pool.field("FAN-CLUB").rows() == [
         ("1", "a", ["a"]),
         ("2", "b", ["a", "b"]),
@@ -56,7 +57,7 @@ def test_built_in_columns_answer_by_their_usual_names(save, tmp_path):
     assert values(tmp_path, "Followers Count") == {"1": ["15"], "2": []}
     assert values(tmp_path, "created_at") == {"1": ["2024-01-01", "2024-03-02"], "2": []}
     assert values(tmp_path, "absent") == {"1": [], "2": []}
-    assert Workspace(tmp_path).pool().field_names() == ["followers", "date"]
+    assert Pool(Workspace(tmp_path)).field_names() == ["followers", "date"]
 
 
 def test_signs_tell_fields_apart_and_fields_may_be_nested(save, tmp_path):
@@ -69,6 +70,6 @@ def test_the_pool_knows_its_files_but_stores_no_path(save, tmp_path, monkeypatch
     ingest(dump.parent, edges=edges, workspace=tmp_path)
     ingest(pl.DataFrame({"id": ["3"]}), workspace=tmp_path)
     monkeypatch.chdir(dump.parent)
-    pool = Workspace(tmp_path).pool()
+    pool = Pool(Workspace(tmp_path))
     assert [pool.was_ingested(path) for path in (dump.name, "../edges.txt", "new.csv")] == [True, True, False]
     assert not any(b"private-study" in file.read_bytes() for file in pool.folder.iterdir())

@@ -4,8 +4,8 @@ import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classifier.data.readers import read_profiles
-from classifier.data.readers.follow_lifting import lift_lists
+from classifier.reading import read_profiles
+from classifier.reading.formats.follow_lifting import lift_lists
 
 plain_ids = st.one_of(st.integers(0, 10**25), st.text("ab:9-", min_size=1, max_size=30))
 records = st.fixed_dictionaries(

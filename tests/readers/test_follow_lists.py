@@ -4,12 +4,13 @@ import random
 
 import pytest
 
-from classifier.ops.ingest import ingest
-from classifier.store.workspace import Workspace
+from classifier.api.ingest import ingest
+from classifier.profiles.pool import Pool
+from classifier.workspace import Workspace
 
 
 def stored(folder, *columns):
-    return Workspace(folder).pool().take(["1"], columns or ["follows"]).row(0)[1:]
+    return Pool(Workspace(folder)).take(["1"], columns or ["follows"]).row(0)[1:]
 
 
 def test_an_account_dropped_from_a_later_list_is_gone(cli, save, tmp_path):

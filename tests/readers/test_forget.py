@@ -9,16 +9,17 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from classifier.data.readers import ReadOptions
+from classifier.api.forget import forget
+from classifier.api.ingest import ingest
+from classifier.api.labels.importing import import_labels
+from classifier.api.status import status
+from classifier.api.train import train
 from classifier.errors import ClassifierError
-from classifier.ops.forget import forget
-from classifier.ops.ingest import ingest
-from classifier.ops.labels_import import import_labels
-from classifier.ops.status import status
-from classifier.ops.train import train
-from classifier.scoring.model import Model
-from classifier.store.forgotten import Forgotten
-from classifier.store.workspace import Workspace
+from classifier.model.trained import Model
+from classifier.profiles.forgotten import Forgotten
+from classifier.profiles.pool import Pool
+from classifier.reading import ReadOptions
+from classifier.workspace import Workspace
 
 
 def holders(folder, *texts):
@@ -50,7 +51,7 @@ def test_a_compliance_file_erases_and_keeps_out(cli, formats, people, save, tmp_
     result = cli("forget", formats / "x_compliance_users.jsonl", "404", "-w", space, "--json", code=1).json
     assert [result[key] for key in ("profiles", "follows", "answers", "not_in_pool")] == [2, 1, 1, ["404"]]
     assert holders(space, *secrets) == []
-    assert Workspace(space).pool().take(["1"], ["follows", "follow_weights"]).rows() == [("1", ["2"], [0.25])]
+    assert Pool(Workspace(space)).take(["1"], ["follows", "follow_weights"]).rows() == [("1", ["2"], [0.25])]
 
     again = ingest(dumps, edges=edges, workspace=space)
     assert (again.kept, again.rejected, again.read) == (0, 2, again.merged + 2)
@@ -64,7 +65,7 @@ def test_ids_of_any_kind_stay_out(tmp_path):
     ingest(frame, workspace=tmp_path)
     forget(ids, workspace=tmp_path)
     ingest(frame, workspace=tmp_path)
-    assert Workspace(tmp_path).pool().scan().select("id", "follows").collect().rows() == [("z7", ["17"])]
+    assert Pool(Workspace(tmp_path)).scan().select("id", "follows").collect().rows() == [("z7", ["17"])]
 
 
 def test_slips_erase_nothing(save, tmp_path):
@@ -79,7 +80,7 @@ def test_slips_erase_nothing(save, tmp_path):
     ):
         with pytest.raises(ClassifierError, match=message):
             forget(given, workspace=tmp_path)
-    assert len(Workspace(tmp_path).pool()) == 2
+    assert len(Pool(Workspace(tmp_path))) == 2
     assert forget(save("ids.txt", "1\n"), workspace=tmp_path).profiles == 1
     assert forget(ids_file=dump, workspace=tmp_path).profiles == 1
     assert status(workspace=tmp_path).profiles == 0
@@ -89,10 +90,10 @@ def test_handles_match_in_any_case(cli, save, tmp_path):
     rows = "id,handle,follows\n1,User3,\n2,@Ada,1 3\n3,7,\n4,twin,\n5,TWIN,\n7,z,\n"
     ingest(save("p.csv", rows), workspace=tmp_path)
     assert "4, 5" in cli("forget", "@user3", "@twin", code=1).err
-    assert len(Workspace(tmp_path).pool()) == 6
+    assert len(Pool(Workspace(tmp_path))) == 6
     assert "Accounts forgotten: 3" in cli("forget", "@uSER3", "1", "ada", "@7").out
     ingest(tmp_path / "p.csv", workspace=tmp_path)
-    assert Workspace(tmp_path).pool().ids.to_list() == ["4", "5", "7"]
+    assert Pool(Workspace(tmp_path)).ids.to_list() == ["4", "5", "7"]
 
 
 @pytest.mark.parametrize("name", ["@ADA", "Ada", "ada"])
@@ -134,7 +135,7 @@ def test_no_file_is_deleted_while_it_is_mapped(save, tmp_path, monkeypatch):
 
     ids = [f"did:plc:someone{number}" for number in range(3)]
     ingest(pl.DataFrame({"id": ids, "follows": [ids] * 3}), workspace=tmp_path)
-    held = Workspace(tmp_path).pool().take(ids), list(Workspace(tmp_path).pool().chunks())
+    held = Pool(Workspace(tmp_path)).take(ids), list(Pool(Workspace(tmp_path)).chunks())
     monkeypatch.setattr(os, "unlink", unlink)
     forget(ids[0], workspace=tmp_path)
     assert holders(tmp_path, ids[0]) == []
@@ -226,7 +227,7 @@ def test_a_handle_that_serves_as_an_id_stays_out_in_every_spelling(handle, cli, 
     cli("forget", "@Later", code=1)
     for name in (handle.lower(), f"@{handle}", handle.upper(), "Later"):
         ingest(save("q.csv", f"handle,bio,follows\n{name},x,bob\nbob,y,{name}\n"), workspace=tmp_path)
-        assert Workspace(tmp_path).pool().ids.to_list() == ["bob"]
+        assert Pool(Workspace(tmp_path)).ids.to_list() == ["bob"]
     assert holders(tmp_path / ".classifier", handle, "Later") == []
     assert status(workspace=tmp_path).forgotten == 1
 

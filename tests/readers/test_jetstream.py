@@ -5,12 +5,13 @@ from datetime import UTC, datetime
 import polars as pl
 import pytest
 
-from classifier.data.readers import ReadOptions
-from classifier.ops.forget import forget
-from classifier.ops.ingest import ingest
-from classifier.ops.labels_import import import_labels
-from classifier.ops.status import status
-from classifier.store.workspace import Workspace
+from classifier.api.forget import forget
+from classifier.api.ingest import ingest
+from classifier.api.labels.importing import import_labels
+from classifier.api.status import status
+from classifier.profiles.pool import Pool
+from classifier.reading import ReadOptions
+from classifier.workspace import Workspace
 
 NOON = datetime(2026, 3, 6, 12, tzinfo=UTC)
 ADA, BOB = "did:plc:ada", "did:plc:bob"
@@ -36,14 +37,14 @@ def members(save, tmp_path):
 
     def members(*events):
         ingest(save("capture.jsonl", list(events)), workspace=tmp_path)
-        return Workspace(tmp_path).pool().ids.to_list()
+        return Pool(Workspace(tmp_path)).ids.to_list()
 
     return members
 
 
 def test_the_samples_are_ingested_with_their_events_times(cli, formats, tmp_path):
     cli("ingest", *(formats / f"faults/jetstream_{name}.jsonl" for name in ("bad_time", "future_post")))
-    times = [posts[0]["time"] for posts in Workspace(tmp_path).pool().rows([1, 2])["posts"].to_list()]
+    times = [posts[0]["time"] for posts in Pool(Workspace(tmp_path)).rows([1, 2])["posts"].to_list()]
     assert [round(time.timestamp() * 1e6) for time in times] == [1772791200000000, 1774914749040543]
 
 
@@ -77,7 +78,7 @@ def test_a_closed_account_stays_out_until_it_is_reopened(state, members, tmp_pat
     assert members(*old) == [ADA, BOB]
     assert members(account(ADA, state, 5), commit(ADA, second=4)) == [BOB]
     assert members(*old) == [BOB]
-    assert Workspace(tmp_path).pool().take([BOB])["follows"].to_list() == [[]]
+    assert Pool(Workspace(tmp_path)).take([BOB])["follows"].to_list() == [[]]
     assert members(commit(ADA, second=8), account(ADA, "active", 7)) == [BOB, ADA]
     assert members(account(ADA, state, 5)) == [BOB, ADA]
     assert status(workspace=tmp_path).forgotten == 0

@@ -3,7 +3,7 @@
 import pytest
 import xlsxwriter
 
-from classifier.data.readers.tables import read_table, read_values
+from classifier.reading.tables import read_table, read_values
 
 PASSED_OVER = "comments, repeated headers and rows of totals passed over"
 

@@ -10,11 +10,12 @@ import sys
 import polars as pl
 import pytest
 
+from classifier.api.ingest import ingest
+from classifier.api.labels.importing import import_labels
+from classifier.api.status import status
 from classifier.errors import ClassifierError
-from classifier.ops.ingest import ingest
-from classifier.ops.labels_import import import_labels
-from classifier.ops.status import status
-from classifier.store.workspace import Workspace
+from classifier.profiles.pool import Pool
+from classifier.workspace import Workspace
 
 COMMAND = [sys.executable, "-m", "classifier"]
 
@@ -41,7 +42,7 @@ def test_a_profile_seen_again_is_merged(save, tmp_path):
     ingest(save("a.jsonl", [first, {"id": 2, "follows": []}]), workspace=tmp_path)
     result = ingest(save("b.jsonl", [{"id": 3}, later, {"id": 2}]), workspace=tmp_path)
     assert (result.read, result.kept, result.merged, result.rejected, result.profiles) == (3, 1, 2, 0, 3)
-    one, two, three = Workspace(tmp_path).pool().scan().collect().to_dicts()
+    one, two, three = Pool(Workspace(tmp_path)).scan().collect().to_dicts()
     assert (one["name"], one["bio"], one["follows"], one["follows_partial"]) == (
         "A",
         "new",
@@ -70,7 +71,7 @@ def test_many_parts_merge_as_a_dictionary_would(save, tmp_path, tiny_blocks):
             expected[row["id"]] = (row["bio"], list(dict.fromkeys(follows + row["follows"])))
         result = ingest(save(f"{wave}.jsonl", rows), workspace=tmp_path)
         assert result.read == 200 == result.kept + result.merged
-    pool = Workspace(tmp_path).pool()
+    pool = Pool(Workspace(tmp_path))
     assert len(pool.manifest.parts) > 3
     assert pl.concat(pool.chunks(["bio", "follows"])).rows() == [
         (id_, *rest) for id_, rest in expected.items()
@@ -106,12 +107,12 @@ def test_a_field_in_any_case(save, tmp_path):
         ),
         workspace=tmp_path,
     )
-    assert Workspace(tmp_path).pool().field("GENDER")["value"].to_list() == ['f"é', None, "1"]
+    assert Pool(Workspace(tmp_path)).field("GENDER")["value"].to_list() == ['f"é', None, "1"]
 
 
 def test_a_snapshot_outlives_the_next_ingest(save, tmp_path):
     ingest(save("a.jsonl", profiles([1])), workspace=tmp_path)
-    snapshot = Workspace(tmp_path).pool()
+    snapshot = Pool(Workspace(tmp_path))
     ingest(save("b.jsonl", profiles([1], bio="new")), workspace=tmp_path)
     assert snapshot.take(["1"])["bio"].to_list() == ["bio of 1"]
 
@@ -119,7 +120,7 @@ def test_a_snapshot_outlives_the_next_ingest(save, tmp_path):
 def test_an_account_deleted_in_a_later_capture_leaves_the_pool(formats, tmp_path, people):
     ingest(formats / "bsky_getProfiles.json", workspace=tmp_path)
     assert ingest(formats / "bsky_jetstream_v2.jsonl", workspace=tmp_path).profiles == 5
-    assert Workspace(tmp_path).pool().take([people["F"]["did"]]).is_empty()
+    assert Pool(Workspace(tmp_path)).take([people["F"]["did"]]).is_empty()
 
 
 def test_a_newer_or_damaged_pool_is_refused(save, tmp_path):
@@ -127,7 +128,7 @@ def test_a_newer_or_damaged_pool_is_refused(save, tmp_path):
     folder = tmp_path / ".classifier" / "pool"
     next(folder.glob("*.arrow")).write_bytes(b"cut")
     with pytest.raises(ClassifierError, match="damaged"):
-        Workspace(tmp_path).pool().take(["1"])
+        Pool(Workspace(tmp_path)).take(["1"])
     for manifest, message in (('{"format": 99}', "newer version"), ("{", "damaged")):
         (folder / "manifest.json").write_text(manifest)
         with pytest.raises(ClassifierError, match=message):
@@ -172,7 +173,7 @@ def busy(save, tmp_path):
 
 def state(folder):
     """Reads every part."""
-    rows = pl.concat(Workspace(folder).pool().chunks())
+    rows = pl.concat(Pool(Workspace(folder)).chunks())
     return len(rows), rows["name"].count(), status(workspace=folder).labels[0].labeled
 
 

@@ -12,8 +12,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from classifier.data.readers import Reading, read_profiles
 from classifier.errors import ClassifierError
+from classifier.reading import Reading, read_profiles
 
 TEXT = st.text(st.sampled_from('ab "\\\n\t,;:{}[]é👩\u2028\x01'), min_size=1, max_size=12).map("x{}x".format)
 ID = st.one_of(st.integers(0, 10**45), st.from_regex(r"did:web:[a-z]{1,4}\.org", fullmatch=True))
@@ -230,7 +230,7 @@ def test_clean_json_lines_need_no_heavy_import(save):
         "p.jsonl", '{"id": 1, "bio": "é", "posts": [{"text": "x", "time": "2026-05-01T09:30:00Z"}]}\n'
     )
     code = (
-        "import sys; from classifier.data.readers import read_profiles; list(read_profiles(sys.argv[1]));"
+        "import sys; from classifier.reading import read_profiles; list(read_profiles(sys.argv[1]));"
         "print(*{'pandas', 'pyarrow', 'charset_normalizer', 'openpyxl', 'dateutil'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, path]).strip() == b""

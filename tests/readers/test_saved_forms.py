@@ -14,9 +14,10 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from classifier.data.readers import decompression, read_profiles
-from classifier.data.readers.tables import LINE, read_table, read_values
 from classifier.errors import ClassifierError
+from classifier.reading import read_profiles
+from classifier.reading.formats import decompression
+from classifier.reading.tables import LINE, read_table, read_values
 
 ROWS = [
     {"id": "1500000000000000001", "bio": 'Mère, "slow"; cook\nlab', "follows": ["1500000000000000002", "7"]},

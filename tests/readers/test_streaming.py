@@ -8,7 +8,7 @@ import zlib
 
 import pytest
 
-from classifier.data.readers.tables import read_values
+from classifier.reading.tables import read_values
 
 
 def test_a_value_in_an_array_may_lie_across_two_pieces(save, tiny_blocks):

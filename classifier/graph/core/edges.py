@@ -8,11 +8,11 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from classifier.data import tokens
-from classifier.data.schema import TIME
+from classifier.features.tokens import words as tokens
 from classifier.graph.core.period import Period, period_of
 from classifier.graph.core.sparse import DAY, UNDATED, Graph
-from classifier.store.pool import Pool
+from classifier.profiles.pool import Pool
+from classifier.profiles.schema import TIME
 
 _BATCH_EDGES = 4_000_000
 _HALF_LIFE_DAYS = 365

@@ -9,11 +9,12 @@ import polars as pl
 
 from classifier import progress
 from classifier.errors import ClassifierError
+from classifier.features.derived import ARRAYS, Arrays, Derived
 from classifier.graph.core import edges
 from classifier.graph.core.period import Period
 from classifier.graph.core.sparse import FOLLOWERS, Graph, Nodes
-from classifier.store.derived import ARRAYS, Arrays, Derived
-from classifier.store.workspace import Workspace
+from classifier.profiles.pool import Pool
+from classifier.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Hashtags:
 
 class GraphIndex:
     def __init__(self, workspace: Workspace) -> None:
-        self.pool = workspace.pool().require()
+        self.pool = Pool(workspace).require()
         self._derived = Derived(workspace, self.pool.version, "graph")
 
     def kept(self, name: str, build: Callable[[], Arrays]) -> Arrays:

@@ -4,10 +4,10 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_matrix
 
-from classifier.data import tokens
+from classifier.features.derived import Arrays
+from classifier.features.tokens import words as tokens
 from classifier.graph.core.index import GraphIndex
 from classifier.graph.core.sparse import Floats, Nodes, leading
-from classifier.store.derived import Arrays
 
 _BACKGROUND = 20_000  # profiles that show how usual each term is
 _POSTS = 200  # read of each profile

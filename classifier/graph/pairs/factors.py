@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from classifier.features.derived import Arrays
 from classifier.graph.core.sparse import FOLLOWERS, FOLLOWS, Floats, Graph, Nodes, leading
-from classifier.store.derived import Arrays
 
 _RANK = 128
 _MOST = 100_000  # people to learn from, and accounts to describe

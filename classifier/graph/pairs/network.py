@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
+from classifier.features.derived import Arrays
 from classifier.graph.core.sparse import Floats, Nodes
-from classifier.store.derived import Arrays
 
 _HIDDEN = (64, 32)
 _RATE = 3e-3  # at first; it falls evenly to zero

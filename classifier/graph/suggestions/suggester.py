@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from classifier import progress
+from classifier.features.derived import Arrays
 from classifier.graph.core.batches import in_batches
 from classifier.graph.core.index import GraphIndex, Hashtags
 from classifier.graph.core.sparse import EITHER, FOLLOWERS, FOLLOWS, Graph, Nodes, as_nodes, leading
@@ -13,7 +14,6 @@ from classifier.graph.pairs import factors
 from classifier.graph.pairs.network import Network
 from classifier.graph.suggestions import blend
 from classifier.graph.suggestions.classic import Scored, Walker
-from classifier.store.derived import Arrays
 
 METHODS = (
     "blend",

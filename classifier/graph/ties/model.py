@@ -8,13 +8,13 @@ from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 from classifier.errors import ClassifierError
+from classifier.features.derived import Arrays
 from classifier.graph.core.batches import in_batches
 from classifier.graph.core.sparse import Floats, Graph, Nodes
 from classifier.graph.pairs.features import pair_features
 from classifier.graph.pairs.network import Network, fit_classifier
 from classifier.graph.ties import shared_tags
 from classifier.graph.ties.examples import Pairs, TieData
-from classifier.store.derived import Arrays
 
 FEWEST_PAIRS = 40
 _BATCH = 1000

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from classifier.features.derived import Arrays
 from classifier.graph.core.index import Hashtags
 from classifier.graph.core.sparse import FOLLOWERS, FOLLOWS, MUTUAL, Floats, Graph, Nodes, Side, as_nodes
 from classifier.graph.pairs import factors
 from classifier.graph.ties.kernels import edges_touching
-from classifier.store.derived import Arrays
 
 
 def shared(tags: Hashtags, a: Nodes, b: Nodes) -> csr_matrix:

@@ -5,10 +5,11 @@ import shutil
 import polars as pl
 import pytest
 
-from classifier.ops.label import label
-from classifier.ops.labels_import import import_labels
-from classifier.store.workspace import Workspace
+from classifier.api.label import label
+from classifier.api.labels.importing import import_labels
+from classifier.labels.log.log import LabelLog
 from classifier.web.app import create_app
+from classifier.workspace import Workspace
 
 
 @pytest.fixture
@@ -41,7 +42,7 @@ def test_a_label_that_becomes_aggregate_only_is_so_at_once(space, give, scarce):
     with label(label="job", show_guess=True, workspace=space) as session:
         before = [session.card(f"early {number}") for number in range(10)]
         assert session.guess(before[0])
-        with Workspace(space).label_log() as log:
+        with LabelLog(Workspace(space)) as log:
             log.set_aggregate_only("job", True)
         after = [session.card(f"late {number}") for number in range(25)]
         assert not any(map(session.guess, after))

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 import polars as pl
 import pytest
 
-from classifier.data.schema import conform
-from classifier.ops.ingest import ingest
-from classifier.ops.labels_export import export_labels
+from classifier.api.ingest import ingest
+from classifier.api.labels.export import export_labels
+from classifier.profiles.schema import conform
 
 MARKUP = '<img src=x onerror="document.title=1"><script>document.title=2</script> zebras'
 TWINS = ["1500000000000000001", "1500000000000000002"]  # one number to JavaScript

@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from classifier.ops.ingest import ingest
-from classifier.ops.label import label
+from classifier.api.ingest import ingest
+from classifier.api.label import label
 
 JOB = ("--label", "job", "--classes", "yes,no")
 

@@ -4,9 +4,9 @@ import polars as pl
 import pytest
 from playwright.sync_api import expect
 
-from classifier.data.schema import conform
-from classifier.ops.forget import forget
-from classifier.ops.ingest import ingest
+from classifier.api.forget import forget
+from classifier.api.ingest import ingest
+from classifier.profiles.schema import conform
 
 POSTS = ["@omar مرحبا بالعالم", "one\ntwo", "long " * 300]
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from classifier.ops.label import label
-from classifier.ops.labels_next import next_labels
+from classifier.api.label import label
+from classifier.api.labels.batches import next_labels
 
 BIOS = ["happy moments", "proud Mom", "mum_88 and dad", "猫が好き", "nurses (c++)", "love🏀it"]
 

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from classifier.api import label as op
 from classifier.errors import ClassifierError
-from classifier.ops import label as op
 
 CLASSES = ["yes", "no"]
 
@@ -75,7 +75,7 @@ def test_overlap_on_request(space):
 
 
 def test_an_abandoned_card_goes_to_someone_else(space, monkeypatch):
-    monkeypatch.setattr("classifier.ops.label_session._LEASE_SECONDS", -1)
+    monkeypatch.setattr("classifier.labels.sessions.session._LEASE_SECONDS", -1)
     with start(space, audit_share=1) as session:
         assert session.card("ada").id == session.card("bo").id
 

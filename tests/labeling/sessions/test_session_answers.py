@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
+from classifier.api.label import label
 from classifier.errors import ClassifierError
-from classifier.ops.label import label
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ import pytest
 from scipy.sparse import csr_matrix
 from sklearn.preprocessing import normalize
 
-from classifier.learning.queries_state import Known
-from classifier.learning.stopping import advice, check_model
-from classifier.scoring.features import Features
+from classifier.features.matrices import Features
+from classifier.labels.picking.state import Known
+from classifier.labels.sessions.stopping import advice, check_model
 
 CLASSES = ["common", "rare"]
 HELD_OUT = 2000

@@ -1,0 +1,1 @@
+"""One function a command. Each returns a frozen dataclass or raises `ClassifierError`."""

@@ -1,0 +1,107 @@
+"""Suggest accounts to follow."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from classifier.errors import ClassifierError
+from classifier.files import PathLike
+from classifier.graph.core.index import GraphIndex
+from classifier.graph.core.inputs import Values, choice, distinct, find_people
+from classifier.graph.core.sparse import Graph
+from classifier.graph.suggestions.comparison import MethodQuality, hide_follows, measure
+from classifier.graph.suggestions.reasons import reasons
+from classifier.graph.suggestions.suggester import METHODS, Suggester
+from classifier.workspace import Workspace
+
+MOST_SUGGESTIONS = 1000
+_TEST_PEOPLE = 2000  # enough to tell recall to about 0.02
+_ROWS = pl.Schema(
+    {
+        "id": pl.String(),
+        "rank": pl.Int64(),
+        "suggestion": pl.String(),
+        "score": pl.Float64(),
+        "reason": pl.String(),
+    }
+)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    people: int  # each had one follow hidden
+    follow_backs_hidden: bool
+    n: int
+    methods: list[MethodQuality]
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    method: str
+    suggestions: pl.DataFrame  # id, rank, suggestion, score, reason
+    unknown: list[str]
+    evaluation: Comparison | None
+    _shown: pl.DataFrame  # the same rows, by handle where it is known
+
+
+def suggest(
+    ids: Values = (),
+    *,
+    n: int = 10,
+    method: str = "blend",
+    strangers: bool = False,
+    evaluate: bool = False,
+    workspace: PathLike = ".",
+) -> Suggestions:
+    """Suggest `n` accounts to each of `ids` (ids or handles), never one that they follow already.
+
+    `method` is blend (trained on the pool's own follows at first use), adamic-adar, jaccard,
+    resource-allocation, pagerank, hits, salsa, cosine or popular. `strangers` leaves out each person's own
+    followers. `evaluate` compares the methods on hidden follows.
+    """
+    method, asked = choice(method, METHODS, "method"), distinct(ids)
+    if not 1 <= n <= MOST_SUGGESTIONS:
+        raise ClassifierError(
+            f"Cannot make {n:,} suggestions a person.", f"Ask for 1 to {MOST_SUGGESTIONS:,}."
+        )
+    index = GraphIndex(Workspace(workspace))
+    if evaluate and not asked:
+        return Suggestions(
+            method,
+            _ROWS.to_frame(),
+            [],
+            _compare(index.require_network("follow"), n, strangers),
+            _ROWS.to_frame(),
+        )
+
+    nodes, unknown = find_people(index, asked)
+    graph = index.require_network("follow")
+    suggester = Suggester(graph, method, strangers, index)
+    found = suggester.suggest(pl.Series(nodes[nodes >= 0]).unique(maintain_order=True).to_numpy(), n)
+    people, accounts = found["person"].to_numpy(), found["account"].to_numpy()
+    rows = found.select(
+        id=index.ids(people),
+        rank="rank",
+        suggestion=index.ids(accounts),
+        score=pl.col("score").round_sig_figs(6),
+        reason=reasons(graph, found, index.names),
+    )
+    shown = rows.with_columns(id=index.names(people), suggestion=index.names(accounts))
+    return Suggestions(
+        suggester.method, rows, unknown, _compare(graph, n, strangers) if evaluate else None, shown
+    )
+
+
+def _compare(graph: Graph, n: int, strangers: bool) -> Comparison:
+    people, hidden = hide_follows(graph, _TEST_PEOPLE)
+    if len(people) < 10:
+        raise ClassifierError(
+            f"Only {len(people)} profiles have two or more follows, which is too few to compare methods on.",
+            "Ingest more profiles with their follows.",
+        )
+    both_ways = strangers or graph.directedness < 0.5
+    remaining = graph.without(people, hidden, both_ways)
+    # A set, because a blend with too little to learn from repeats another method.
+    qualities = {measure(remaining, people, hidden, method, n, strangers) for method in METHODS}
+    best_first = sorted(qualities, key=lambda quality: (-quality.recall, METHODS.index(quality.method)))
+    return Comparison(len(people), both_ways, n, best_first)

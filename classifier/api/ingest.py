@@ -1,0 +1,148 @@
+"""Add profiles to the pool."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+
+import polars as pl
+
+from classifier.errors import ClassifierError
+from classifier.files import PathLike
+from classifier.profiles.fields import source_key
+from classifier.profiles.forgotten import Forgotten
+from classifier.profiles.pool import Edge, Pool
+from classifier.profiles.pool_parts import FORMAT
+from classifier.profiles.pool_writing import PoolWriter, changing
+from classifier.reading import Counts, Reading, ReadOptions, Sources, expand_sources
+from classifier.reading.options import REJECTS_NAME
+from classifier.safeguards.erasure import Erasure, drop_rejected_rows, erase
+from classifier.safeguards.outputs import guard_outputs, rejects_of
+from classifier.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Ingested:
+    """`read` = `kept` + `merged` + `rejected`. A row is one record about one profile, or one edge."""
+
+    read: int
+    kept: int  # new profiles
+    merged: int  # into a profile that was already there
+    rejected: int  # broken, or about a forgotten account
+    profiles: int  # in the pool now
+    changed: bool
+    formats: dict[str, int]  # files of each
+    repaired: int
+    remarks: dict[str, int]
+    rejects: str | None
+    sample_edge: Edge | None
+
+
+def ingest(
+    sources: Sources = (),
+    *,
+    edges: Sources = (),
+    options: ReadOptions | None = None,
+    workspace: PathLike = ".",
+) -> Ingested:
+    """Add the profiles in files, folders or frames to the pool. A profile seen again is merged.
+
+    `edges` are edge lists, joined to the profiles. `options` renames columns, skips bad rows and so on.
+    If reading fails, the pool stays as it was. Bluesky accounts that the files say were deleted or taken
+    down are erased, as by `forget`.
+    """
+    space = Workspace(workspace)
+    options = options or ReadOptions()
+    options = replace(
+        options,
+        edges=[*expand_sources(options.edges), *expand_sources(edges)],
+        rejects=options.rejects or space.root / REJECTS_NAME,
+    )
+    sources = expand_sources(sources)
+    guard_outputs(space, [rejects_of(options)], [*sources, *options.edges])
+    with space.writing():
+        before = Pool(space)
+        stamp, last = _stamp(sources, options), before.manifest.last_ingest
+        if stamp is not None and last.get("stamp") == stamp:
+            counts = Counts(read=last["read"], merged=last["read"], formats=Counter(last["formats"]))
+        else:
+            counts = _change_pool(space, before, sources, options, stamp)
+        pool = Pool(space)
+        facts = {**vars(counts), "formats": dict(counts.formats), "remarks": dict(counts.remarks)}
+        return Ingested(
+            **facts,
+            profiles=len(pool),
+            changed=pool.version != before.version,
+            sample_edge=pool.sample_edge(),
+        )
+
+
+def _change_pool(
+    space: Workspace, pool: Pool, sources: list[Sources], options: ReadOptions, stamp: str | None
+) -> Counts:
+    forgotten, erasure = Forgotten(space.private), Erasure()
+    with changing(pool) as writer:
+        reading = Reading(sources, options, into_pool=pool.folder)
+        chunks = iter(reading)
+        first = list(islice(chunks, 1))  # by now it is known who was closed, and who may come back
+        closed = forgotten.follow(reading.statuses)
+        counts = reading.counts
+        _add(chain(first, chunks), writer, forgotten, counts)
+        if not counts.read or (counts.read == counts.rejected and not len(pool)):
+            raise _nothing_read(counts)
+        if closed:
+            drop_rejected_rows(space, pl.Series(closed))
+            erasure = erase(space, writer, pl.Series(closed), len(forgotten))
+        if reading.statuses:
+            forgotten.save()
+        writer.sources.update(map(source_key, _files(sources, options)))
+        if not counts.rejected and not erasure.failures:
+            writer.last_ingest = {"stamp": stamp, "read": counts.read, "formats": dict(counts.formats)}
+    erasure.require_complete()
+    counts.remarks += {
+        "profiles with a field replaced by a newer version of the same file": writer.corrected,
+        "profiles that lost follows, since a later whole list lacks them": writer.shortened,
+        "accounts that were deleted or taken down, and are kept out": len(closed),
+        "profiles of such accounts erased from the pool": erasure.profiles,
+        "answers about such accounts erased from the labels": erasure.answers,
+        "models that are stale until trained again": len(erasure.stale_models),
+    }
+    return counts
+
+
+def _add(chunks: Iterable[pl.DataFrame], writer: PoolWriter, forgotten: Forgotten, counts: Counts) -> None:
+    def allowed(chunk: pl.DataFrame) -> pl.DataFrame:
+        rest = forgotten.remove_from(chunk)
+        counts.rejected += len(chunk) - len(rest)
+        counts.remarks["profiles left out because they have been forgotten"] += len(chunk) - len(rest)
+        return rest
+
+    before = len(writer)
+    merged = writer.add(map(allowed, chunks))
+    counts.kept, counts.merged = len(writer) - before, counts.merged + merged
+
+
+def _nothing_read(counts: Counts) -> ClassifierError:
+    if counts.rejects:
+        return ClassifierError("Every row was rejected.", f"The reasons are in {counts.rejects}.")
+    reasons = " ".join(f"{remark.capitalize()}: {count:,}." for remark, count in (+counts.remarks).items())
+    return ClassifierError("No profiles were found in what was given.", reasons or "Is it empty?")
+
+
+def _files(sources: list[Sources], options: ReadOptions) -> list[Path]:
+    """Without frames and pipes."""
+    return [file for file in (*sources, *options.edges) if isinstance(file, Path) and file.is_file()]
+
+
+def _stamp(sources: list[Sources], options: ReadOptions) -> str | None:
+    """The same for the same untouched files and options. Merging those twice in a row changes nothing."""
+    files = _files(sources, options)
+    if len(files) < len(sources) + len(options.edges):
+        return None
+    states = [
+        (str(file.resolve()), (stat := file.stat()).st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+        for file in files
+    ]
+    return hashlib.sha256(repr((FORMAT, states, asdict(options))).encode()).hexdigest()

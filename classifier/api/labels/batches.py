@@ -1,0 +1,150 @@
+"""Batches of profiles to label elsewhere."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from classifier import progress
+from classifier.errors import ClassifierError
+from classifier.files import PathLike, replacing_file
+from classifier.labels.files.batch import batch_table, check_batch_output, label_studio_config, write_batch
+from classifier.labels.log.log import LabelLog
+from classifier.labels.picking.picker import (
+    CANDIDATES,
+    Picker,
+    audit_turn,
+    basis_if_any,
+    lesson_from,
+    not_to_pick,
+    permitted_strategy,
+    taken_ids,
+)
+from classifier.labels.picking.strategies import DEFAULT_STRATEGY, check_strategy
+from classifier.labels.sessions.cards import CardMaker, search_profiles
+from classifier.naming.label_names import check_label
+from classifier.profiles.pool import Pool
+from classifier.safeguards.outputs import guard_outputs
+from classifier.workspace import Workspace
+
+MAX_BATCH = 100_000
+
+
+@dataclass(frozen=True)
+class Batch:
+    label: str
+    draw: str  # "audit" or "active"
+    chosen_by: str
+    ids: tuple[str, ...]
+    pending: int  # these and earlier ones
+    files: tuple[str, ...]
+    _table: pl.DataFrame
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """The cards, with an empty column to fill in and give to `import_labels`."""
+        return self._table
+
+
+def next_labels(
+    *,
+    label: str,
+    count: int = 100,
+    output: PathLike | None = None,
+    format: str = "csv",
+    audit: bool = False,
+    strategy: str = DEFAULT_STRATEGY,
+    search: str | None = None,
+    workspace: PathLike = ".",
+) -> Batch:
+    """Choose profiles that are neither answered nor pending, and remember them as pending.
+
+    They are the next of the random audit if `audit`, those with the most words of `search` if
+    given, and otherwise the choice of `strategy`. `output` ("-" for standard output) gets them in
+    `format`: "csv", "mturk" or "labelstudio".
+    """
+    check_label(label)
+    check_strategy(strategy)
+    check_batch_output(output, format)
+    if not 1 <= count <= MAX_BATCH:
+        raise ClassifierError(f"A batch holds from 1 to {MAX_BATCH:,} profiles.")
+    if audit and search:
+        raise ClassifierError("Profiles found by a search are no random audit.", "Use one or the other.")
+    space = Workspace(workspace)
+    Pool(space).require()
+    guard_outputs(space, [output])
+    with space.writing(), LabelLog(space) as log:
+        pool, label = Pool(space), log.spelling(label)
+        ids, chosen_by = _choose(space, log, label, count, "audit" if audit else strategy, search)
+        maker, draw = CardMaker(pool), "audit" if audit else "active"
+        with log.transaction():  # a batch that cannot be written is not left pending
+            taken = set(taken_ids(log, label))  # a session may have taken some meanwhile
+            cards = maker.cards(pool.take([id_ for id_ in ids if id_ not in taken]))
+            if not cards:
+                raise _nothing_left(label, search)
+            log.declare(label)
+            log.handouts(label).add((card.id for card in cards), draw)
+            files = []
+            if output is not None:
+                write_batch(cards, label, output, format)
+                files = [str(output), *_write_config(log, label, output, format)]
+        if len(cards) < count:
+            progress.note(f"Only {len(cards):,} such profiles are neither answered nor pending.")
+        pending = len(log.handouts(label).pending())
+    ids_out = tuple(card.id for card in cards)
+    return Batch(label, draw, chosen_by, ids_out, pending, tuple(files), batch_table(cards, label))
+
+
+def release_labels(*, label: str, workspace: PathLike = ".") -> int:
+    """Let the unanswered profiles of earlier batches be handed out again. Returns how many."""
+    with LabelLog(Workspace(workspace)) as log:
+        log.require(label)
+        return log.handouts(label).release()
+
+
+def _choose(
+    space: Workspace, log: LabelLog, label: str, count: int, strategy: str, search: str | None
+) -> tuple[list[str], str]:
+    pool, taken = Pool(space), taken_ids(log, label)
+    if search:
+        return search_profiles(pool, search, count, taken), "search"
+    if strategy == "audit":
+        return audit_turn(log.audit_order(label), taken, count)["id"].to_list(), "random order"
+    basis, strategy = basis_if_any(space), permitted_strategy(log, label, strategy)
+    with progress.task("Choosing profiles"):
+        labels = log.settled(label)
+        if not log.field_choice(label):  # asking for answers does not adopt a field
+            labels = labels.take(labels.draws != "field")
+        taken = not_to_pick(taken, labels, pool, count)
+        known = lesson_from(labels, pool, basis).known
+        picked = Picker(pool, basis, taken, max(CANDIDATES, 2 * count)).pick(strategy, known, taken, count)
+    if basis is None:
+        strategy = "random"
+    if strategy not in ("random", "diverse") and not known.can_fit:
+        progress.note("A model needs labels of two classes. Until then, batches spread over the topics.")
+        strategy = "diverse"
+    return picked["id"].to_list(), strategy
+
+
+def _nothing_left(label: str, search: str | None) -> ClassifierError:
+    if search:
+        return ClassifierError(
+            f"No unlabeled profile contains '{search}'.", "Try other words, or a stem such as nurs*."
+        )
+    return ClassifierError(
+        f"Every profile has been answered or is pending for '{label}'.",
+        "`classifier labels release` frees the pending ones.",
+    )
+
+
+def _write_config(log: LabelLog, label: str, output: PathLike, format: str) -> list[str]:
+    path = (
+        Path(output).with_suffix(".config.xml")
+        if format == "labelstudio" and Path(output).is_file()
+        else None
+    )
+    if path is None or path.exists():  # the user may have edited it
+        return []
+    with replacing_file(path) as scratch:
+        scratch.write_text(label_studio_config(label, log.classes(label)), encoding="utf-8")
+    return [str(path)]

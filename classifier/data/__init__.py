@@ -1,1 +1,0 @@
-"""Profiles, tokens and labels, and the readers that make them from files."""

@@ -1,0 +1,100 @@
+"""The workspace's basis: fitted once for a version of the pool, and shared by every label."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from classifier import progress
+from classifier.features.array_folder import FolderReader, FolderWriter
+from classifier.features.basis import Basis
+from classifier.features.basis_files import read_basis, write_basis
+from classifier.features.basis_fitting import (
+    Sample,
+    choose_sample,
+    fit_other_blocks,
+    fit_topics,
+    require_tokens,
+    view_size,
+)
+from classifier.features.derived import Derived, Storage, last_settings
+from classifier.features.tokens.corpus import VIEW_COLUMNS
+from classifier.profiles.pool import Pool
+from classifier.workspace import Workspace
+
+TOPICS_ENTRY = "fitted"
+_ROWS_AT_ONCE = 8192
+
+
+def _write(basis: Basis, folder: Path) -> None:
+    writer = FolderWriter(folder)
+    writer.finish({"basis": write_basis(basis, writer)})
+
+
+BASIS = Storage(_write, lambda folder: read_basis(FolderReader(folder)))
+
+
+@dataclass(frozen=True)
+class TopicSettings:
+    topics: int | None  # None lets the size of the pool decide
+    engine: str
+
+
+def ensure_basis(space: Workspace) -> Basis:
+    pool = Pool(space).require()
+    basis = Basis()
+    for view in VIEW_COLUMNS:
+        basis |= _view_basis(space, pool, view)
+    return require_tokens(basis)
+
+
+def _view_basis(space: Workspace, pool: Pool, view: str) -> Basis:
+    sample = pool_sample(pool, view)
+    with_topics = ensure_topics(space, pool, sample, topic_settings(space, view))
+
+    def fit() -> Basis:
+        with progress.task(f"Summarising {view}"):
+            return fit_other_blocks(sample, with_topics, lambda ids: pool.take(ids, ["follows"]))
+
+    if not with_topics.views:
+        return with_topics
+    return with_topics | Derived(space, pool.version, "features").get(view, fit, BASIS)
+
+
+def ensure_topics(space: Workspace, pool: Pool, sample: Sample, settings: TopicSettings) -> Basis:
+    def fit() -> Basis:
+        with progress.task(f"Learning from the pool's {sample.view}"):
+            return fit_topics(sample, settings.topics, settings.engine)
+
+    return topics_cache(space, pool, sample.view, settings).get(TOPICS_ENTRY, fit, BASIS)
+
+
+def topics_cache(space: Workspace, pool: Pool, view: str, settings: TopicSettings) -> Derived:
+    return Derived(
+        space, pool.version, f"topics/{view}", topics=settings.topics or "", engine=settings.engine
+    )
+
+
+def topic_settings(
+    space: Workspace, view: str, topics: int | None = None, engine: str | None = None
+) -> TopicSettings:
+    """What is not chosen now stays as it last was."""
+    last = last_settings(space, f"topics/{view}")
+    return TopicSettings(
+        topics or int(last.get("topics") or 0) or None, engine or last.get("engine", "native")
+    )
+
+
+def pool_sample(pool: Pool, view: str) -> Sample:
+    def read() -> Iterator[pl.DataFrame]:
+        columns = VIEW_COLUMNS[view]
+        sizes = np.concatenate(
+            [part.select(view_size(view)).to_series().to_numpy() for part in pool.chunks(columns)]
+        )
+        chosen = np.sort(choose_sample(view, sizes))
+        for start in range(0, len(chosen), _ROWS_AT_ONCE):
+            yield pool.rows(chosen[start : start + _ROWS_AT_ONCE], columns)
+
+    return Sample(view, read)

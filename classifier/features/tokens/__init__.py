@@ -1,0 +1,1 @@
+"""Splitting views into tokens, and counting them."""

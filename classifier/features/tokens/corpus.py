@@ -1,0 +1,109 @@
+"""The views of a profile, and the blocks of tokens that each yields."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from classifier.features.tokens.kernels import CHARACTERS, GRAMS, PAIRS, WHOLE, WORDS
+from classifier.features.tokens.words import normalised, split_name, split_words
+
+VIEW_COLUMNS = {"bio": ("bio",), "posts": ("posts",), "follows": ("follows",), "name": ("name", "handle")}
+TOPIC_VIEWS = ("bio", "posts", "follows")
+
+# A block is named `view.what`. A view's first block feeds its topics.
+TOKEN_BLOCKS = {
+    "bio.words": WORDS,
+    "bio.pairs": PAIRS,
+    "bio.grams": GRAMS,
+    "bio.characters": CHARACTERS,
+    "posts.words": WORDS,
+    "posts.pairs": PAIRS,
+    "posts.grams": GRAMS,
+    "posts.characters": CHARACTERS,
+    "follows.accounts": WHOLE,
+    "name.words": WORDS,
+    "name.grams": GRAMS,
+    "name.characters": CHARACTERS,
+}
+
+
+def view_of(block: str) -> str:
+    return block.partition(".")[0]
+
+
+def token_blocks(view: str) -> list[str]:
+    return [block for block in TOKEN_BLOCKS if view_of(block) == view]
+
+
+def main_block(view: str) -> str:
+    return token_blocks(view)[0]
+
+
+def columns_of(views: Iterable[str]) -> list[str]:
+    return [column for view in views for column in VIEW_COLUMNS[view]]
+
+
+def view_text(view: str) -> pl.Expr:
+    if view == "name":
+        return pl.concat_str("name", "handle", separator=" ", ignore_nulls=True)
+    if view == "posts":
+        return pl.col("posts").list.eval(pl.element().struct.field("text")).list.join(" ")
+    return pl.col(view)
+
+
+@dataclass(frozen=True)
+class Packed:
+    """Strings end to end, as the token kernels read them."""
+
+    text: NDArray[np.uint8]
+    offsets: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """One view of some profiles, split into words or follows."""
+
+    tokens: Packed
+    as_typed: Packed  # with its case and punctuation, which tell a brand from a person
+    lengths: NDArray[np.int64]
+
+    def packed(self, kind: int) -> Packed:
+        return self.as_typed if kind == CHARACTERS else self.tokens
+
+
+def corpus_of(profiles: pl.DataFrame, view: str) -> Corpus:
+    if view == "follows":
+        tokens, text = profiles["follows"], None
+    else:
+        tokens, text = _split(profiles, view)
+    packed = _pack(tokens.list.join("\0"))
+    lengths = tokens.list.len().fill_null(0).cast(pl.Int64).to_numpy()
+    return Corpus(packed, packed if text is None else _pack(text), lengths)
+
+
+def view_tokens(profiles: pl.DataFrame, view: str) -> pl.Series:
+    """A list of words or follows for each profile."""
+    return profiles["follows"] if view == "follows" else _split(profiles, view)[0]
+
+
+def _split(profiles: pl.DataFrame, view: str) -> tuple[pl.Series, pl.Series]:
+    frame = profiles.select(text=view_text(view)).select(normalised(pl.col("text")).alias("text"))
+    split = split_name if view == "name" else split_words
+    return frame.select(split(pl.col("text"))).to_series(), frame["text"]
+
+
+def _pack(strings: pl.Series) -> Packed:
+    array = strings.fill_null("").rechunk().to_arrow(compat_level=pl.CompatLevel.oldest())
+    _, offsets, text = array.buffers()
+    packed = Packed(
+        np.frombuffer(text or b"", np.uint8),
+        np.frombuffer(offsets, np.int64)[array.offset : array.offset + len(array) + 1],
+    )
+    packed.text.flags.writeable = packed.offsets.flags.writeable = False  # or numba compiles both kinds
+    return packed

@@ -1,0 +1,1 @@
+"""What a workspace's labels and models can say."""

@@ -1,0 +1,1 @@
+"""Each class's share of the pool."""

@@ -1,0 +1,1 @@
+"""People's answers: where they are kept, how they come in, and which to ask for."""

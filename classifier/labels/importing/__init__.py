@@ -1,0 +1,1 @@
+"""The steps between a label file and the log."""

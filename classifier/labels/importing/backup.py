@@ -1,0 +1,65 @@
+"""What an export holds of a label besides its answers, and how that gets back into a log."""
+
+import polars as pl
+
+from classifier import progress
+from classifier.labels.files.export import Drawn, Handed, Setup
+from classifier.labels.log.audit import OwnSample, drawn_from
+from classifier.labels.log.imports import NewImport
+from classifier.labels.log.log import LabelLog
+from classifier.profiles.forgotten import Forgotten
+from classifier.profiles.pool import Pool
+from classifier.workspace import Workspace
+
+
+def setup_of(log: LabelLog, label: str) -> Setup:
+    handouts = log.handouts(label)
+    groups = handouts.everything().group_by("annotator", "draw", "pending", maintain_order=True).agg("id")
+    return Setup(
+        classes=log.own_classes(label).in_use(),
+        declared=log.own_classes(label).declared(),
+        aggregate_only=log.aggregate_only_choice(label),
+        from_field=True if log.field_classes(label) else log.field_choice(label),
+        handouts=[Handed(*group) for group in groups.iter_rows()],
+        samples=[
+            Drawn(sample.pool_size, sample.last_profile, sample.members.to_list())
+            for sample in handouts.own_samples()
+        ],
+    )
+
+
+def restore_setup(space: Workspace, log: LabelLog, label: str, setup: Setup, entry: NewImport) -> None:
+    """Add what the log lacks. A choice that was made in this workspace stands."""
+    forgotten, handouts, pool = Forgotten(space.private), log.handouts(label), Pool(space)
+
+    def remembered(ids: list[str]) -> pl.Series:
+        listed = pl.Series("id", ids, pl.String).unique(maintain_order=True)
+        return listed.filter(~listed.is_in(forgotten.among(listed).implode()))
+
+    log.own_classes(label).add(setup.classes, declared=False)
+    log.own_classes(label).add(setup.declared, declared=True)
+    if setup.aggregate_only is not None and log.aggregate_only_choice(label) is None:
+        log.set_aggregate_only(label, setup.aggregate_only)
+    if setup.from_field is not None and log.field_choice(label) is None:
+        log.choose_field(label, setup.from_field)
+    for group in setup.handouts:
+        handouts.restore(remembered(group.ids), group.draw, group.annotator, group.pending)
+    known = [set(sample.members) for sample in handouts.own_samples()]
+    for drawn in setup.samples:
+        last = remembered([drawn.last_profile] if drawn.last_profile else [])
+        sample = OwnSample(remembered(drawn.ids), drawn.pool_size, next(iter(last), None))
+        if len(sample.members) and set(sample.members) not in known:
+            entry.add_sample(label, sample)
+            if drawn_from(pool.ids, sample) is None:
+                progress.note(
+                    f"A random sample for '{label}' was drawn from the first {sample.pool_size:,} profiles, "
+                    "and this pool begins with others. It is no audit unless the dumps are ingested in the "
+                    "same order."
+                )
+
+
+def settled_rows(log: LabelLog, label: str) -> pl.DataFrame:
+    labels = log.settled(label)
+    answers = pl.Series(labels.classes, dtype=pl.String).gather(labels.targets)
+    columns = {"id": labels.ids.tolist(), "answer": answers, "draw": labels.draws.tolist()}
+    return pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))

@@ -1,0 +1,1 @@
+"""The label log, which is the only SQL."""

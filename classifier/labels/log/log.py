@@ -1,0 +1,268 @@
+"""Every answer ever given: who gave it, when, and how the profile was drawn."""
+
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from classifier import progress
+from classifier.errors import ClassifierError
+from classifier.labels.labeled import MAX_CLASSES, Labels
+from classifier.labels.log.audit import TOLERATED_GAPS, Audit, answered_head, audit_order
+from classifier.labels.log.classes import Classes
+from classifier.labels.log.database import Database, now
+from classifier.labels.log.handouts import Handouts
+from classifier.labels.log.imports import Imports
+from classifier.labels.log.session_answers import SessionAnswers
+from classifier.labels.log.votes import by_rank, verdicts
+from classifier.labels.sources import SOURCES
+from classifier.labels.sources.field import DumpField, read_field
+from classifier.labels.sources.source import ANSWER, Source
+from classifier.naming.label_names import check_label, is_sensitive, name_key, tidy
+from classifier.profiles.pool import Pool
+from classifier.workspace import Workspace
+
+
+class LabelLog:
+    def __init__(self, space: Workspace) -> None:
+        self._database = Database(space.label_log)
+        self._space = space
+        self._fields: dict[str, tuple[object, DumpField]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return self._database.transaction()
+
+    def handouts(self, label: str) -> Handouts:
+        return Handouts(self._database, label)
+
+    def sessions(self, label: str) -> SessionAnswers:
+        return SessionAnswers(self._database, label)
+
+    def own_classes(self, label: str) -> Classes:
+        return Classes(self._database, label)
+
+    def imports(self) -> Imports:
+        return Imports(self._database)
+
+    def names(self) -> list[str]:
+        """A label whose only import was withdrawn is not among them."""
+        rows = self._database.rows(
+            """SELECT name FROM labels WHERE from_field OR aggregate_only IS NOT NULL
+            OR EXISTS (SELECT 1 FROM answers WHERE label = labels.key AND withdrawn IS NULL)
+            OR EXISTS (SELECT 1 FROM classes WHERE label = labels.key AND declared)
+            OR EXISTS (SELECT 1 FROM handouts WHERE label = labels.key) ORDER BY rowid"""
+        )
+        return [name for (name,) in rows]
+
+    def spelling(self, label: str) -> str:
+        rows = self._database.rows("SELECT name FROM labels WHERE key = ?", name_key(label))
+        return rows[0][0] if rows else tidy(label)
+
+    def require(self, label: str) -> str:
+        """The label's spelling, or an error that lists the labels there are. Says what part a field has."""
+        name, names, field = self.spelling(label), self.names(), self.field(label)
+        if field.classes:
+            self.say_what_the_field_does(name)
+        elif field.distinct > MAX_CLASSES and self.field_is_meant(label):
+            raise ClassifierError(
+                f"The dump's field '{name}' has {field.distinct:,} values, too many to be classes.",
+                f"Name your own classes, as in `classifier label --label {name} --classes a,b`.",
+            )
+        elif name not in names:
+            raise ClassifierError(
+                f"This workspace has no label '{label}'.",
+                f"It has: {', '.join(names)}." if names else "Start with `classifier label`.",
+            )
+        return name
+
+    def classes(self, label: str) -> list[str]:
+        """The declared ones and those of answers or an adopted field, in the order first seen."""
+        from_field = self.field(label).classes if self.field_choice(label) else []
+        return list(dict.fromkeys([*self.own_classes(label).in_use(), *from_field]))
+
+    def unused_classes(self, label: str) -> list[str]:
+        """Those that were declared and that no profile has."""
+        used = set(self._decided(label)["answer"].unique())
+        return [name for name in self.own_classes(label).declared() if name not in used]
+
+    def declare(self, label: str, classes: Iterable[str] = ()) -> None:
+        check_label(label)
+        classes = list(classes)
+        with self.transaction():
+            self._database.write(
+                "INSERT OR IGNORE INTO labels (key, name) VALUES (?, ?)", name_key(label), tidy(label)
+            )
+            keys = set(map(name_key, classes))
+            if (
+                len(keys) > 1
+                and self.field_choice(label)
+                and keys.isdisjoint(map(name_key, self.field(label).classes))
+            ):
+                progress.note(
+                    f"The dump's field '{label}' has none of these classes, so it no longer supplies labels."
+                )
+                self.choose_field(label, False)
+            self.own_classes(label).add(classes, declared=True)
+
+    def field(self, label: str) -> DumpField:
+        """What the dump's field of this name holds, whether or not it supplies labels."""
+        pool, classes = Pool(self._space), self.own_classes(label).in_use()
+        stamp = (pool.version, classes)
+        if label not in self._fields or self._fields[label][0] != stamp:
+            self._fields[label] = stamp, read_field(pool, label, classes)
+        return self._fields[label][1]
+
+    def field_choice(self, label: str) -> bool | None:
+        """Whether the user wants labels from the field. None until they choose."""
+        return self._choice(label, "from_field")
+
+    def field_is_meant(self, label: str) -> bool:
+        """As chosen, or else if the field is all that the label's name can refer to."""
+        if (choice := self.field_choice(label)) is not None:
+            return choice
+        answered = "SELECT 1 FROM answers WHERE label = ? AND withdrawn IS NULL LIMIT 1"
+        return not self.own_classes(label).declared() and not self._database.rows(answered, name_key(label))
+
+    def field_classes(self, label: str) -> list[str]:
+        """Empty unless the field supplies labels."""
+        return self.field(label).classes if self.field_is_meant(label) else []
+
+    def choose_field(self, label: str, use: bool) -> None:
+        self._choose(label, "from_field", use)
+
+    def adopt_field(self, label: str) -> None:
+        """If the field supplies labels now, let it go on doing so under people's later answers."""
+        if self.field_choice(label) is None and self.field_classes(label):
+            self.choose_field(label, True)
+
+    def say_what_the_field_does(self, label: str) -> None:
+        progress.note(self.field(label).note(label, used=self.field_is_meant(label)))
+
+    def aggregate_only_choice(self, label: str) -> bool | None:
+        return self._choice(label, "aggregate_only")
+
+    def aggregate_only(self, label: str) -> bool:
+        if (choice := self.aggregate_only_choice(label)) is not None:
+            return choice
+        return is_sensitive(label, dict.fromkeys([*self.classes(label), *self.field_classes(label)]))
+
+    def set_aggregate_only(self, label: str, value: bool) -> None:
+        self._choose(label, "aggregate_only", value)
+
+    def _choice(self, label: str, column: str) -> bool | None:
+        rows = self._database.rows(
+            f"SELECT {column} FROM labels WHERE key = ? AND {column} IS NOT NULL", name_key(label)
+        )
+        return bool(rows[0][0]) if rows else None
+
+    def _choose(self, label: str, column: str, value: bool) -> None:
+        with self.transaction():
+            self.declare(label)
+            self._database.write(f"UPDATE labels SET {column} = ? WHERE key = ?", value, name_key(label))
+
+    def add(self, label: str, answers: Iterable[tuple[str, str, str, str | None, str]], source: str) -> None:
+        """Each answer is (id, annotator, outcome, class, draw)."""
+        key, given, answers = name_key(label), now(), list(answers)
+        self.own_classes(label).add([answer for _, _, _, answer, _ in answers if answer], declared=False)
+        self._database.write_each(
+            """INSERT INTO answers (label, profile, annotator, outcome, class, draw, source, given)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+            (
+                (key, id_, annotator, outcome, answer and name_key(answer), draw, source, given)
+                for id_, annotator, outcome, answer, draw in answers
+            ),
+        )
+
+    def answers(self, label: str) -> pl.DataFrame:
+        """People's answers that stand, oldest first."""
+        rows = self._database.rows(
+            """SELECT profile, annotator, outcome, classes.name, draw, source, given FROM answers
+            LEFT JOIN classes ON classes.label = answers.label AND classes.key = answers.class
+            WHERE answers.label = ? AND withdrawn IS NULL ORDER BY number""",
+            name_key(label),
+        )
+        return pl.DataFrame(rows, schema=ANSWER, orient="row")
+
+    def ever_given(self, label: str) -> pl.DataFrame:
+        """`id` and the class's `key` (null for "cannot tell") of every answer, even if withdrawn."""
+        rows = self._database.rows(
+            "SELECT profile, class FROM answers WHERE label = ? AND outcome != 'skip'", name_key(label)
+        )
+        return pl.DataFrame(rows, schema={"id": pl.String, "key": pl.String}, orient="row")
+
+    def labeled_at(self, label: str, time: str) -> pl.Series:
+        """The profiles that had an answer with a class at an ISO time in UTC."""
+        rows = self._database.rows(
+            """SELECT DISTINCT profile FROM answers WHERE label = ?1 AND outcome = 'class'
+            AND julianday(given) <= julianday(?2)
+            AND (withdrawn IS NULL OR julianday(withdrawn) > julianday(?2))""",
+            name_key(label),
+            time,
+        )
+        return pl.Series("id", [id_ for (id_,) in rows], pl.String)
+
+    def answers_by_source(self, label: str) -> dict[Source, pl.DataFrame]:
+        """The answers that count, the best-ranked source first."""
+        return by_rank({source: source.answers(self, label) for source in SOURCES})
+
+    def audit_order(self, label: str) -> pl.DataFrame:
+        return audit_order(Pool(self._space).ids, self.handouts(label).own_samples())
+
+    def audit(
+        self, label: str, tolerance: float = TOLERATED_GAPS, order: pl.DataFrame | None = None
+    ) -> Audit:
+        """The random sample of the pool as it is now. Pass the audit's `order` if it is at hand."""
+        answers = pl.concat(source.answers(self, label) for source in SOURCES if source.can_be_audit)
+        order = self.audit_order(label) if order is None else order
+        return answered_head(order, verdicts(answers), self.handouts(label).asked_by_audit(), tolerance)
+
+    def settled(self, label: str, order: pl.DataFrame | None = None) -> Labels:
+        """One class a profile, from every source. The draw is "audit" for exactly the valid random sample."""
+        decided = self._decided(label)
+        random = self.audit(label, order=order).sample.filter(outcome="class")["id"]
+        draw = (
+            pl.when(pl.col("id").is_in(random.implode()))
+            .then(pl.lit("audit"))
+            .otherwise(pl.col("draw").replace("audit", "active"))
+        )
+        classes = sorted(decided["answer"].unique(), key=name_key)
+        return Labels(
+            name=self.spelling(label),
+            classes=tuple(classes),
+            ids=decided["id"].to_numpy().astype(object),
+            targets=decided["answer"].cast(pl.Enum(classes)).to_physical().to_numpy().astype(np.int64),
+            draws=decided.select(draw).to_series().to_numpy().astype(str),
+        )
+
+    def _decided(self, label: str) -> pl.DataFrame:
+        return pl.concat(
+            verdicts(answers).filter(outcome="class") for answers in self.answers_by_source(label).values()
+        )
+
+    def forget(self, ids: Iterable[str]) -> int:
+        """Erase these profiles from every table. Returns the number of answers erased."""
+        if not self._database.path.exists():
+            return 0
+        rows = [(id_,) for id_ in ids]
+        forgotten = "IN (SELECT profile FROM temp.forgotten)"
+        with self.transaction():
+            self._database.rows("CREATE TEMP TABLE forgotten (profile TEXT)")
+            self._database.write_each("INSERT INTO temp.forgotten VALUES (?)", rows)
+            erased = self._database.write(f"DELETE FROM answers WHERE profile {forgotten}")
+            for table in ("handouts", "sample_members"):
+                self._database.write(f"DELETE FROM {table} WHERE profile {forgotten}")
+            self._database.write(f"UPDATE samples SET last_profile = NULL WHERE last_profile {forgotten}")
+            self._database.rows("DROP TABLE temp.forgotten")
+        self._database.rows("VACUUM")  # inner index pages can keep a deleted key
+        return erased

@@ -1,0 +1,1 @@
+"""Choosing the profiles that are worth labeling."""

@@ -1,0 +1,1 @@
+"""Labeling card by card."""

@@ -1,0 +1,143 @@
+"""The slow half of a session. It refits and ranks on a thread of its own, so that no card waits."""
+
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+import polars as pl
+
+from classifier.errors import ClassifierError
+from classifier.labels.files.batch import ProfileCard
+from classifier.labels.labeled import Labels
+from classifier.labels.log.audit import places
+from classifier.labels.log.log import LabelLog
+from classifier.labels.picking.picker import (
+    Lesson,
+    Picker,
+    audit_turn,
+    basis_if_any,
+    lesson_from,
+    not_to_pick,
+    permitted_strategy,
+    taken_ids,
+)
+from classifier.labels.sessions.cards import CardMaker
+from classifier.labels.sessions.stopping import ModelCheck, check_model
+from classifier.profiles.pool import Pool
+from classifier.workspace import Workspace
+
+_AHEAD = 40
+_CHECK_EVERY, _REDRAW_EVERY = 10, 200
+_MOST_CHECKED = 5_000  # labels; as many as a lesson keeps
+_WATCHED = 2_000  # candidates on which guesses are compared
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Replaced whole, never changed, so that readers need no lock."""
+
+    strategy: str
+    queues: dict[str, list[str]]  # by draw
+    cards: dict[str, ProfileCard]
+    labels: Labels
+    lesson: Lesson
+    check: ModelCheck | None
+    trouble: str = ""
+
+
+class Planner:
+    def __init__(self, space: Workspace, label: str, strategy: str) -> None:
+        self._space, self._label = space, label
+        self.basis = basis_if_any(space)
+        self.pool = Pool(space)
+        self.maker = CardMaker(self.pool, self.basis)
+        self.card = lru_cache(1000)(self._card)
+        self._picker: Picker | None = None
+        self._drawn_at = 0
+        self._checked: set[tuple[str, int, str]] = set()
+        with LabelLog(space) as log:
+            self.order = log.audit_order(label)
+            self.plan = self._rank(log, strategy, None)
+        self._wanted, self._closing = threading.Event(), False
+        self._wanted.set()
+        self._thread = threading.Thread(target=self._run, name="planner", daemon=True)
+        self._thread.start()
+
+    def wake(self) -> None:
+        self._wanted.set()
+
+    def close(self) -> None:
+        self._closing = True
+        self.wake()
+        self._thread.join()
+
+    def upcoming(self, log: LabelLog, draw: str) -> Iterator[str]:
+        """The planned ids, and then a random one in case the answers have outrun the plan."""
+        plan = self.plan
+        # A label can become aggregate-only after the model has picked for it.
+        if draw == "audit" or permitted_strategy(log, self._label, plan.strategy) == plan.strategy:
+            yield from plan.queues[draw]
+        taken = taken_ids(log, self._label)
+        # The far end of the audit's order is as random as its head.
+        order = self.order if draw == "audit" else self.order.tail(len(taken) + 1).reverse()
+        yield from audit_turn(order, taken, 1)["id"]
+
+    def _card(self, id_: str) -> ProfileCard | None:
+        """None if the pool has no such profile."""
+        if planned := self.plan.cards.get(id_):
+            return planned
+        profile = self.pool.take([id_])
+        return self.maker.cards(profile)[0] if len(profile) else None
+
+    def _run(self) -> None:
+        with LabelLog(self._space) as log:
+            while self._wanted.wait() and not self._closing:
+                self._wanted.clear()
+                try:
+                    self.plan = self._rank(log, self.plan.strategy, self.plan.check)
+                    if not self._closing:
+                        self._check()
+                except Exception as error:  # labeling goes on without a model, and the user is told
+                    detail = error if isinstance(error, ClassifierError) else repr(error)
+                    self.plan = replace(self.plan, trouble=f"The model could not be refitted: {detail}")
+
+    def _rank(self, log: LabelLog, strategy: str, check: ModelCheck | None) -> Plan:
+        strategy, taken = permitted_strategy(log, self._label, strategy), taken_ids(log, self._label)
+        labels = log.settled(self._label, self.order)
+        if self._picker is None or len(taken) >= self._drawn_at + _REDRAW_EVERY:
+            passed_over = not_to_pick(taken, labels, self.pool, _AHEAD)
+            self._picker, self._drawn_at = Picker(self.pool, self.basis, passed_over), len(taken)
+        lesson = lesson_from(labels, self.pool, self.basis)
+        queues = {
+            "active": self._picker.pick(strategy, lesson.known, taken, _AHEAD),
+            "audit": audit_turn(self.order, taken, _AHEAD),
+        }
+        positions = pl.concat(queue["position"].cast(pl.Int64) for queue in queues.values())
+        cards = self.maker.cards(self.pool.rows(positions)) if len(positions) else []
+        return Plan(
+            strategy=strategy,
+            queues={draw: queue["id"].to_list() for draw, queue in queues.items()},
+            cards={card.id: card for card in cards},
+            labels=labels,
+            lesson=lesson,
+            check=check,
+        )
+
+    def _check(self) -> None:
+        candidates = self._picker and self._picker.candidates
+        labels = _class_blind_sample(self.plan.labels)
+        facts = set(zip(labels.ids, labels.targets, labels.draws, strict=True))
+        if not candidates or len(facts ^ self._checked) < _CHECK_EVERY:
+            return
+        lesson = lesson_from(labels, self.pool, self.basis)
+        watched = candidates.features.take(np.arange(min(_WATCHED, len(candidates.features))))
+        check = check_model(lesson.known, labels.classes, lesson.labels.draws == "audit", watched)
+        self.plan, self._checked = replace(self.plan, check=check), facts
+
+
+def _class_blind_sample(labels: Labels) -> Labels:
+    """The audit first. A cut that favoured rare classes would leave it no random sample."""
+    place = places(pl.Series(labels.ids, dtype=pl.String))
+    return labels.take(np.lexsort((place, labels.draws != "audit"))[:_MOST_CHECKED])

@@ -1,1 +1,0 @@
-"""Making a model: topics, block scales, learners, calibration and query strategies."""

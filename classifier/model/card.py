@@ -1,0 +1,95 @@
+"""The card that travels with a model."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from classifier.model.facts import Facts
+from classifier.model.ownership import CARD_OPENING
+
+METRIC_NAMES = {"accuracy": "Accuracy", "macro_f1": "Macro-F1", "auc": "AUC", "log_loss": "Log loss"}
+_STALE = "**Stale.** Accounts have been erased since this model was trained. Train it again.\n\n"
+
+
+def model_card(facts: Facts, views: Sequence[str]) -> str:
+    quality = facts.quality
+    by_class = {each["class_"]: each for each in quality.get("classes", [])}
+    classes = "\n".join(
+        f"| {_as_text(name)} | {count:,} | "
+        + " | ".join(_figure(by_class.get(name, {}).get(key)) for key in ("precision", "recall"))
+        + " |"
+        for name, count in facts.labels.items()
+    )
+    sources = ", ".join(f"{count:,} {draw}" for draw, count in facts.label_sources.items() if count)
+    errors = "\n".join(f"| {name} | {_figure(quality.get(key))} |" for key, name in METRIC_NAMES.items())
+    verdict = _as_text(" ".join(quality.get("verdict", [])))
+    return f"""{CARD_OPENING}{_as_text(facts.label)}
+
+{_STALE if facts.stale else ""}This model guesses a class from a profile's {", ".join(views) or "contents"}. \
+A guess is not a fact about a person.
+
+## Data
+
+Trained on {facts.trained_at[:10]} by the {facts.learner} learner, with features learned from a \
+pool of {facts.pool:,} profiles. Label sources: {sources}.
+
+{_contents(facts, views)}
+
+## Measured errors
+
+{verdict} {facts.caveat} Always answering the largest class has accuracy {quality["majority_baseline"]:.3f}.
+
+| Measure | Value (95% interval) |
+|---|---|
+{errors}
+
+| Class | Labels | Precision | Recall |
+|---|--:|---|---|
+{classes}
+
+Errors differ between groups, and on other platforms, languages or years. `classifier evaluate` shows slices.
+
+## Abstention
+
+A profile with no word or follow that the model knows gets no prediction; {facts.without_evidence:.1%} of \
+the pool is like that. `score --min-confidence` also withholds unsure predictions.
+
+## Intended use
+
+Describing audiences like the pool, in aggregate. {_per_person(facts)}
+
+## Excluded uses
+
+Decisions about a person, such as on work, credit, housing, insurance or policing. Targeting, outing or \
+watching individuals. Presenting a guess as what someone says about themselves. Counting predictions as \
+class shares, which is biased: use `classifier estimate`.
+"""
+
+
+def _figure(figure: dict[str, Any] | None) -> str:
+    if figure is None or figure["high"] is None or figure.get("too_few"):
+        return "too few to tell"
+    return "{value:.3f} ({low:.3f} to {high:.3f})".format(**figure)
+
+
+def _contents(facts: Facts, views: Sequence[str]) -> str:
+    if facts.aggregate_only:
+        return "The folder holds these figures only: no word, no account and no weight for either."
+    accounts = "followed or mentioned" if "follows" in views else "mentioned"
+    return (
+        "The folder holds no profile and no list of who had which label. It does hold a weight for each word "
+        f"and each {accounts} account that at least two profiles used. An account's weight hints at that "
+        "account's own class, so share the folder as carefully as the data."
+    )
+
+
+def _per_person(facts: Facts) -> str:
+    if not facts.per_person:
+        return "This label is aggregate-only: the model gives no output for single people."
+    if facts.per_person_chosen:
+        return "Per-person output was switched on explicitly (`--per-person`) by whoever trained it."
+    return "Per-person output is allowed."
+
+
+def _as_text(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|#&!~$:@])", r"\\\1", " ".join(text.split()))

@@ -1,0 +1,92 @@
+"""Taking people out of a trained model."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from classifier.features.matrices import NEIGHBOURS
+from classifier.features.tokens.corpus import VIEW_COLUMNS, corpus_of, main_block, view_of
+from classifier.features.tokens.vocabulary import Vocabulary
+from classifier.model.trained import Model
+
+_FEWEST_USERS = 2  # as in a new vocabulary: a token of one person alone describes that person
+
+
+@dataclass(frozen=True)
+class Leaving:
+    """The people to erase, and those who stay."""
+
+    ids: pl.Series
+    profiles: pl.DataFrame  # of those who have one
+    others: Callable[[Iterable[str]], Iterable[pl.DataFrame]]  # reads these columns of everyone else
+    ever: int  # how many have been erased from the workspace, these included
+
+
+def erase_from_model(folder: Path, leaving: Leaving) -> list[str]:
+    """Blank their ids and handles, and tokens that too few others use. Returns the ids that it held."""
+    model = Model.load(folder)
+    held, touched = [], len(leaving.profiles) > 0
+    for view in model.basis.views:
+        vocabularies = {
+            block: vocabulary
+            for block, vocabulary in model.basis.vocabularies.items()
+            if view_of(block) == view
+        }
+        for block, deserted in _deserted(view, vocabularies, leaving).items():
+            names = pl.Series(vocabularies[block].names, dtype=pl.String)
+            named = _naming(view, names, leaving)
+            if view == "follows":
+                held += names.filter(named).to_list()
+            gone = deserted | named.to_numpy()
+            touched |= bool(gone.any())
+            _blank(model, block, gone)
+    if touched:
+        replace(model, facts=replace(model.facts, stale=True)).save(folder)
+    return held
+
+
+def _naming(view: str, tokens: pl.Series, leaving: Leaving) -> pl.Series:
+    if view == "follows":
+        return tokens.is_in(leaving.ids.implode())
+    handles = leaving.profiles["handle"].drop_nulls()
+    mentions = "@" + pl.concat([handles, leaving.ids]).str.strip_prefix("@").str.to_lowercase()
+    return tokens.str.split(" ").list.eval(pl.element().is_in(mentions.implode())).list.any()
+
+
+def _deserted(
+    view: str, vocabularies: dict[str, Vocabulary], leaving: Leaving
+) -> dict[str, NDArray[np.bool_]]:
+    """The tokens that may owe their place to erased people, and that too few others use.
+
+    Their own profiles cannot say which, since those may have changed after training.
+    The others are counted afresh, so neither the order of erasures nor repeating one changes the result.
+    """
+    wanted = _FEWEST_USERS if len(leaving.profiles) else 0
+    lacking = {
+        block: wanted * ((vocabulary.users > 0) & (vocabulary.users - leaving.ever < _FEWEST_USERS))
+        for block, vocabulary in vocabularies.items()
+    }
+    for others in leaving.others(VIEW_COLUMNS[view]):
+        if not any((count > 0).any() for count in lacking.values()):
+            break
+        corpus = corpus_of(others, view)
+        for block, vocabulary in vocabularies.items():
+            lacking[block] -= vocabulary.count(corpus.packed(vocabulary.kind)).getnnz(axis=0)
+    return {block: count > 0 for block, count in lacking.items()}
+
+
+def _blank(model: Model, block: str, gone: NDArray[np.bool_]) -> None:
+    vocabulary = model.basis.vocabularies[block]
+    vocabulary.hashes[gone], vocabulary.users[gone] = 0, 0
+    for token in np.flatnonzero(gone):
+        vocabulary.names[token] = ""
+    for sharing in (block, NEIGHBOURS) if block == "follows.accounts" else (block,):
+        if sharing in model.weights.blocks:
+            model.weights.blocks[sharing][gone] = 0
+    for name, topics in model.basis.topics.items():
+        if main_block(view_of(name)) == block:
+            topics.table[gone[: len(topics.table)]] = topics.table.min()

@@ -1,0 +1,1 @@
+"""How the names of labels and classes are matched, and which are sensitive."""

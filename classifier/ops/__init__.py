@@ -1,1 +1,0 @@
-"""One function a use case. These are the Python API."""

@@ -1,0 +1,1 @@
+"""What a profile is, how its records merge, and the pool that keeps them."""

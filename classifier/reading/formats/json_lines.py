@@ -1,0 +1,142 @@
+"""JSON Lines a batch at a time. Only lines near one that polars refuses or would misread go slowly."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+import orjson
+import polars as pl
+from polars.exceptions import PolarsError
+
+from classifier.kernels import in_threads
+from classifier.profiles.column_names import ALIASES, POST_TEXT, Names, matching, usable
+from classifier.reading import limits
+from classifier.reading.formats.columnar import searchable
+from classifier.reading.formats.lines import LineBatch
+from classifier.reading.formats.records import line_records, record_frames
+from classifier.reading.layouts.cells import flat, regroup
+from classifier.reading.ledger import LINE, TIDY, RowLedger
+
+_SMALL_BATCH = 1 << 20
+_FIRST_BYTES = 1 << 15
+# Each pattern holds a rare literal, so it is searched for at the speed of memory.
+_SLOW_IF = (
+    r"(?-u)[0-9][eE]\+?[1-9][0-9]\s*[,\]}]",  # polars would write 1.5e18 out in digits, as if it were exact
+    r"(?-u)[0-9]{16}\.[0-9]+\s*[,\]}]",
+    r"\[\[\[\[",
+)
+
+
+def json_line_frames(
+    batches: Iterator[LineBatch], names: Names, wanted: Collection[str], source: object, ledger: RowLedger
+) -> Iterator[pl.DataFrame]:
+    batches = (batch for batch in batches if not batch.data.isspace())
+
+    def attempt(batch: LineBatch) -> pl.DataFrame | LineBatch:
+        with suppress(PolarsError, orjson.JSONDecodeError):
+            if (frame := _parse(batch, names, wanted)) is not None:
+                return frame
+        return batch
+
+    def finish(attempts: Iterable[pl.DataFrame | LineBatch]) -> Iterator[pl.DataFrame]:
+        for result in attempts:
+            if isinstance(result, pl.DataFrame):
+                yield result
+            elif len(result.data) > _SMALL_BATCH and (halves := result.halves()):
+                yield from finish(map(attempt, halves))
+            else:
+                yield from record_frames(line_records([result], source, ledger), names, source, ledger)
+
+    yield from finish(map(attempt, islice(batches, 1)))  # a look at the start reads nothing ahead
+    yield from finish(in_threads(attempt, batches))
+
+
+def _parse(batch: LineBatch, names: Names, wanted: Collection[str]) -> pl.DataFrame | None:
+    lifted = _lifted(batch, names)
+    data = batch.data if lifted is None else lifted[0]
+    if len(data) > 2 * limits.VALUES_A_LINE and data.count(b",") > limits.VALUES_A_LINE:
+        return None
+    text = searchable(pl.Series([data]).cast(pl.String))
+    keys = _keys(text)
+    if (
+        len(keys) > limits.COLUMNS
+        or any(usable(key) != key for key in keys)
+        or len(keys) * batch.endings > limits.BATCH_CELLS
+        or any(text.str.contains(pattern).any() for pattern in _SLOW_IF)
+        or any("." in column and column not in keys for column in names.mapping.values())
+    ):
+        return None
+    lists = {key for key in names.lists(keys) if _starts(text, key, r"\[")}
+    schema: dict[str, pl.DataType] = {
+        key: pl.List(pl.String) if key in lists else pl.String() for key in names.needed(keys, wanted)
+    }
+    post = pl.Struct(dict.fromkeys(matching(keys, (*POST_TEXT, *ALIASES["time"])) or ["text"], pl.String))
+    posts = [key for key in names.columns_for("posts", schema) if key in lists]
+    objects = {key: pl.List(post) for key in posts if not _starts(text, key, r'\[[ \t]*"')}
+    try:
+        frame = pl.read_ndjson(data, schema=schema | objects)
+    except pl.exceptions.SchemaError:
+        frame = pl.read_ndjson(data, schema=schema)
+    if not schema or frame.is_empty():
+        return None
+    frame = frame.rechunk()
+    if lifted is not None and (key := lifted[1].name) in schema:
+        if len(lifted[1]) != len(frame):
+            return None
+        follows = pl.when(pl.col(key).is_not_null()).then(lifted[1]).alias(key)
+        frame = frame.with_columns(follows, pl.lit(True).alias(TIDY + key))
+    mixed = [
+        _both_kinds(frame[key], post, data, text) for key in posts if frame[key].dtype == pl.List(pl.String)
+    ]
+    return frame.with_columns(*mixed, _line_numbers(batch, len(frame)).alias(LINE))
+
+
+def _lifted(batch: LineBatch, names: Names) -> tuple[bytes, pl.Series] | None:
+    """Only worth loading a kernel for in a large file, and only safe from the limits in an ordinary batch."""
+    if batch.line == 1 or not _SMALL_BATCH < len(batch.data) <= 2 * limits.VALUES_A_LINE:
+        return None
+    from classifier.reading.formats.follow_lifting import lift_lists
+
+    keys = _keys(searchable(pl.Series([batch.data[:_FIRST_BYTES].decode(errors="ignore")])))
+    follows = names.columns_for("follows", keys)
+    return lift_lists(batch.data, follows[0]) if follows else None
+
+
+def _keys(text: pl.Series) -> list[str]:
+    """Every key in the batch, at any depth. Those of inner objects come out as empty columns."""
+    spaced = any(text.str.contains(gap, literal=True).any() for gap in ('" :', "  :", "\t:"))
+    found = text.str.extract_all(r'[^"]*"[ \t]*:' if spaced else '[^"]*":').explode(empty_as_null=False)
+    keys = (key.rpartition('"')[0] for key in found.unique(maintain_order=True).head(limits.COLUMNS + 1))
+    return [
+        orjson.loads(f'"{key}"') if "\\" in key and key[-1] != "\\" else key for key in keys if key != LINE
+    ]
+
+
+def _starts(text: pl.Series, key: str, pattern: str) -> bool:
+    name = pl.escape_regex(key) if key.isascii() else '[^"]*'  # others may be written with escapes
+    return text.str.contains(rf'{name}"[ \t]*:[ \t]*{pattern}').any()
+
+
+def _both_kinds(posts: pl.Series, post: pl.Struct, data: bytes, text: pl.Series) -> pl.Series:
+    """Among strings, polars gives a post that is an object as its JSON text, with backslashes unescaped."""
+    items = flat(posts)
+    is_object = items.str.starts_with("{").fill_null(False)
+    if not is_object.any():
+        return posts
+    objects = None
+    if not text.str.contains("\\\\", literal=True).any():
+        with suppress(PolarsError):  # a string may start with a brace too
+            objects = items.set(~is_object, None).str.json_decode(post)
+    if objects is None:
+        objects = flat(pl.read_ndjson(data, schema={posts.name: pl.List(post)}, ignore_errors=True)[:, 0])
+    parts = objects.struct.unnest()
+    words = items.zip_with(objects.is_null(), parts[:, 0]).alias(parts.columns[0])
+    return regroup(parts.with_columns(words).to_struct(), posts).alias(posts.name)
+
+
+def _line_numbers(batch: LineBatch, rows: int) -> pl.Series:
+    if rows == batch.endings + (not batch.data.endswith(b"\n")):
+        return pl.int_range(batch.line, batch.line + rows, eager=True)
+    return pl.Series(
+        [number for number, line in enumerate(batch.data.split(b"\n"), batch.line) if line.strip()]
+    )

@@ -1,0 +1,214 @@
+"""JSON one record at a time: exact about what is wrong and where, and slower than polars."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import Any
+
+import orjson
+import polars as pl
+
+from classifier.errors import ClassifierError
+from classifier.profiles.column_names import KNOWN, Names, plain, usable
+from classifier.reading import limits
+from classifier.reading.formats.lines import LineBatch
+from classifier.reading.formats.sources import CUT_SHORT, BrokenArchiveError
+from classifier.reading.formats.text import as_text, decoder_for
+from classifier.reading.ledger import LINE, RowLedger
+
+Record = dict[str, Any]
+Numbered = tuple[int, Any]  # a line and the value that starts on it
+
+_FRAME_ROWS = 2_000
+_FRAME_BYTES = 4 << 20
+_GAP = re.compile(r"[\s,\ufeff\x1e]+")  # between values
+_CUT_MARGIN = 16  # an error this near the end of the text read so far may only be a token cut in two
+
+
+def _number(text: str) -> float | str:
+    """A float too big to be exact becomes text like 1.5e+18, so that it can be refused as an id."""
+    value = float(text)
+    return value if abs(value) < 1e15 else repr(value)
+
+
+DECODER = json.JSONDecoder(parse_float=_number, parse_constant=lambda name: None, strict=False)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return limits.TOO_DEEP
+    if isinstance(error, json.JSONDecodeError):
+        return f"this is not valid JSON ({error.msg.removesuffix(' at').lower()}, column {error.colno})"
+    return "a number is too long"
+
+
+def line_records(batches: Iterable[LineBatch], source: object, ledger: RowLedger) -> Iterator[Numbered]:
+    for batch in batches:
+        for line, text in enumerate(as_text(batch.data, ledger).split("\n"), batch.line):
+            text = text.strip(" \t\r\ufeff\x1a\x1e")
+            if problem := _excess(text):
+                ledger.reject(source, line, problem)
+                continue
+            try:
+                values = _values(text)
+            except (ValueError, RecursionError) as error:
+                ledger.reject(source, line, _explain(error), text)
+            else:
+                yield from ((line, value) for value in values)
+
+
+def _values(text: str) -> list[Any]:
+    """Usually one. Files joined without a line ending leave two records on a line."""
+    values, position = [], 0
+    while position < len(text):
+        value, position = DECODER.raw_decode(text, position)
+        values += value if isinstance(value, list) and value and isinstance(value[0], dict) else [value]
+        if gap := _GAP.match(text, position):
+            position = gap.end()
+    return values
+
+
+def document_records(pieces: Iterable[bytes], source: object, ledger: RowLedger) -> Iterator[Numbered]:
+    """The items of JSON arrays, or objects spread over lines, without holding the file in memory.
+
+    ijson would give no line numbers, and refuses NaN and half an emoji.
+    """
+    decoder, text, line, in_array = decoder_for("utf_8"), "", 1, False
+    unfinished = 0  # the length of the record at the start of `text` when it was last tried
+    try:
+        for piece in chain(pieces, [None]):
+            text, position = text + as_text(piece or b"", ledger, decoder), 0
+            if piece is not None and len(text) < min(2 * unfinished, limits.LINE_BYTES):
+                continue  # trying a long record again after every piece would take quadratic time
+            while position < len(text):
+                start = position
+                if gap := _GAP.match(text, start):
+                    position = gap.end()
+                elif text[start] == ("]" if in_array else "["):
+                    position, in_array = start + 1, not in_array
+                elif found := _whole_value(text, start, more_to_come=piece is not None):
+                    value, position = found
+                    yield line, value
+                else:
+                    break
+                line += text.count("\n", start, position)
+            text, unfinished = text[position:], len(text) - position
+            if problem := _excess(text):
+                raise ClassifierError(f"{source}, line {line}: {problem}.", "Write one record a line.")
+    except BrokenArchiveError:
+        ledger.reject(source, line, CUT_SHORT)
+    except (ValueError, RecursionError) as error:
+        line += text.count("\n", start, getattr(error, "pos", start))
+        # There is no telling where the next record starts, so skipping would lose rows uncounted.
+        if piece is not None:
+            raise ClassifierError(f"{source}, line {line}: {_explain(error)}.", "Repair the file.") from None
+        ledger.reject(source, line, _explain(error), text[start:])
+    else:
+        if in_array:
+            ledger.reject(source, line, "the file ends before its list of records does")
+
+
+def _whole_value(text: str, start: int, more_to_come: bool) -> tuple[Any, int] | None:
+    """The value and its end, or None if it may go on in the text to come."""
+    try:
+        value, end = DECODER.raw_decode(text, start)
+    except json.JSONDecodeError as error:
+        if more_to_come and (error.pos > len(text) - _CUT_MARGIN or error.msg.startswith("Unterminated")):
+            return None
+        raise
+    return None if more_to_come and end == len(text) else (value, end)
+
+
+def _excess(text: str) -> str:
+    """Why one record is too much to parse, if it is."""
+    if len(text) > limits.LINE_BYTES:
+        return limits.TOO_LONG
+    crowded = len(text) > limits.VALUES_A_LINE and text.count(",") > limits.VALUES_A_LINE
+    return limits.TOO_MANY_VALUES if crowded else ""
+
+
+def dump(value: Any) -> bytes:
+    """JSON that polars reads. Half an emoji becomes a NUL, to be replaced and counted with the others."""
+    try:
+        return orjson.dumps(value, default=_plain_value)
+    except TypeError:
+        as_strings = json.loads(json.dumps(value, default=_plain_value), parse_int=str)
+        return re.sub("[\ud800-\udfff]", r"\\u0000", json.dumps(as_strings, ensure_ascii=False)).encode()
+
+
+def _plain_value(value: Any) -> Any:
+    """For what a pandas frame may hold."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return list(value) if isinstance(value, set) else str(value)
+
+
+def _too_deep(value: Any) -> bool:
+    with suppress(TypeError):  # orjson is far quicker than the walk below, and refuses 255 levels
+        orjson.dumps(value)
+        return False
+    level = [value]
+    for _ in range(limits.NESTING):
+        inside = chain.from_iterable(item.values() if isinstance(item, dict) else item for item in level)
+        if not (level := [item for item in inside if isinstance(item, dict | list)]):
+            return False
+    return True
+
+
+def record_frames(
+    records: Iterable[Numbered], names: Names, source: object, ledger: RowLedger
+) -> Iterator[pl.DataFrame]:
+    """Records as tables of strings, in which a list is JSON text as it is in a CSV cell."""
+    rows: list[tuple[int, bytes]] = []
+    keys: dict[str, None] = {}
+    lists: set[str] = set()
+    size = 0
+    paths = [column for column in names.mapping.values() if "." in column]
+    for line, record in records:
+        if not isinstance(record, dict):
+            ledger.reject(source, line, "this is not a JSON object", str(record))
+            continue
+        if len(record) > limits.COLUMNS or _too_deep(record):
+            ledger.reject(source, line, limits.TOO_WIDE if len(record) > limits.COLUMNS else limits.TOO_DEEP)
+            continue
+        record = record | {path: value for path in paths if (value := _dig(record, path)) is not None}
+        if not record.keys() <= keys.keys():
+            keys |= dict.fromkeys(record)
+            lists |= names.lists(record)
+        record |= {
+            key: dump(record[key]).decode() for key in lists if isinstance(record.get(key), list | dict)
+        }
+        rows.append((line, dump(record)))
+        size += len(rows[-1][1])
+        if len(rows) >= _FRAME_ROWS or size > _FRAME_BYTES or len(keys) > limits.COLUMNS:
+            yield _frame(rows, keys)
+            rows, keys, size = [], {}, 0
+    if rows:
+        yield _frame(rows, keys)
+
+
+def _frame(rows: list[tuple[int, bytes]], keys: Iterable[str]) -> pl.DataFrame:
+    lines, records = zip(*rows, strict=True)
+    schema = {orjson.loads(dump(key)): pl.String for key in (*keys, LINE)}
+    return (
+        pl.read_ndjson(b"\n".join(records), schema=schema).rename(usable).with_columns(pl.Series(LINE, lines))
+    )
+
+
+def _dig(record: Any, path: str) -> Any:
+    for key in path.split("."):
+        record = record.get(key) if isinstance(record, dict) else None
+    return record
+
+
+def unwrapped(records: Iterable[Numbered]) -> Iterator[Numbered]:
+    """The records inside an envelope such as {"users": [...], "next_cursor": 0}."""
+    for line, record in records:
+        is_envelope = isinstance(record, dict) and KNOWN.isdisjoint(map(plain, record))
+        lists = [value for value in record.values() if isinstance(value, list)] if is_envelope else []
+        if len(lists) == 1 and lists[0] and all(isinstance(item, dict) for item in lists[0]):
+            yield from ((line, item) for item in lists[0])
+        else:
+            yield line, record

@@ -1,0 +1,124 @@
+"""Bluesky: getProfiles, getFollows, getFollowers and both wire formats of Jetstream."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from classifier.reading.formats.records import Record
+from classifier.reading.platforms.platform import Context, Platform, extras, follow_page
+from classifier.reading.staging import CLOSED, DELETE, DETAIL, EVENT, KEY, OPENED, RESET
+
+_PROFILE, _FOLLOW, _POST = "app.bsky.actor.profile", "app.bsky.graph.follow", "app.bsky.feed.post"
+_EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
+
+
+def _handle(view: Record) -> str | None:
+    return None if view.get("handle") == "handle.invalid" else view.get("handle")
+
+
+def _view(view: Record) -> Record:
+    return extras(view, "did", "$type") | {"id": view["did"], "handle": _handle(view)}
+
+
+def _is_profiles(page: Record) -> bool:
+    views = page.get("profiles")
+    return isinstance(views, list) and all(isinstance(view, dict) and "did" in view for view in views)
+
+
+def _is_graph(page: Record) -> bool:
+    return isinstance(page.get("subject"), dict) and ("follows" in page or "followers" in page)
+
+
+def _graph(page: Record, context: Context) -> Iterator[Record]:
+    subject = _view(page["subject"])
+    if "follows" in page:
+        follows = [view["did"] for view in page["follows"]]
+        yield subject | follow_page(follows, more=bool(page.get("cursor")))
+        yield from ({**_view(view), EVENT: DETAIL} for view in page["follows"])
+    else:
+        yield {**subject, EVENT: DETAIL}
+        for view in page["followers"]:
+            yield _view(view) | follow_page([subject["id"]], more=True)
+
+
+def _is_event(frame: Record) -> bool:
+    return ("time_us" in frame and "kind" in frame) or (
+        frame.get("$type") == "message" and "payload" in frame
+    )
+
+
+def _event(frame: Record, context: Context) -> Iterator[Record]:
+    if frame.get("$type") == "error":
+        return
+    event = frame.get("payload", frame)
+    kind = event.get("kind") or event["$type"].rpartition("#")[2]
+    if kind == "commit":
+        yield from _commit(event, context)
+    elif kind == "identity":
+        yield {"id": event["did"], "handle": _handle(event["identity"]), EVENT: DETAIL}
+    elif kind == "account":
+        yield from _account(event, context)
+    elif kind == "sync":
+        yield {"id": event["did"], EVENT: RESET}
+
+
+def _account(event: Record, context: Context) -> Iterator[Record]:
+    """By atproto.com/specs/account, deletions and takedowns are meant to last. Other states are pauses."""
+    account = event["account"]
+    named = {"id": event["did"], KEY: str((_event_time(event) - _EPOCH) // _MICROSECOND)}
+    if account.get("status") in ("deleted", "takendown"):
+        yield {**named, EVENT: CLOSED}
+    elif account["active"]:
+        yield {**named, EVENT: OPENED}
+    else:
+        context.ledger.counts.remarks[
+            "notices of paused accounts (deactivated or suspended), which stay"
+        ] += 1
+
+
+def _event_time(event: Record) -> datetime:
+    return _EPOCH + float(event["time_us"]) * _MICROSECOND if "time_us" in event else _time(event["time"])
+
+
+def _time(text: str) -> datetime:
+    time = datetime.fromisoformat(text)
+    return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+
+
+def _created(record: Record, event: Record, context: Context) -> str:
+    """`createdAt` is whatever the author's device said. The server's clock is the one to trust."""
+    seen = _event_time(event)
+    with suppress(KeyError, TypeError, ValueError, OverflowError):
+        created = _time(record["createdAt"])
+        if created.year > _EPOCH.year and created <= seen:  # a clock that was never set says 1970, or year 1
+            return created.isoformat()
+    context.ledger.counts.remarks["unreadable or future times, replaced by that of their event"] += 1
+    return seen.isoformat()
+
+
+def _commit(event: Record, context: Context) -> Iterator[Record]:
+    commit = event.get("commit", event)
+    collection, record = commit["collection"], commit.get("record") or {}
+    named = {"id": event["did"], KEY: f"{collection}/{commit['rkey']}"}
+    if collection == _PROFILE:  # an update replaces the whole record, and a deletion empties it
+        yield (
+            extras(record, "$type")
+            | named
+            | {key: record.get(key, "") for key in ("displayName", "description")}
+        )
+    elif collection in (_FOLLOW, _POST) and commit["operation"] == "delete":
+        yield {**named, EVENT: DELETE}
+    elif collection == _FOLLOW:  # a capture shows only the follows made while it ran
+        times = [_created(record, event, context)]
+        yield {**named, **follow_page([record["subject"]], more=True), "follow_times": times}
+    elif collection == _POST:
+        yield {**named, "posts": [{"text": record.get("text"), "time": _created(record, event, context)}]}
+
+
+PLATFORMS = (
+    Platform(
+        "Bluesky getProfiles", _is_profiles, lambda page, _: map(_view, page["profiles"]), scattered=False
+    ),
+    Platform("Bluesky follow pages", _is_graph, _graph),
+    Platform("Bluesky Jetstream", _is_event, _event),
+)

@@ -1,0 +1,1 @@
+"""What keeps the user's files from being lost, and takes people out of a workspace."""

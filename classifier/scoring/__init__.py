@@ -1,1 +1,0 @@
-"""Using a model. Needs none of the libraries that make one."""

@@ -1,1 +1,0 @@
-"""The workspace on disk: the pool and the label log."""

@@ -1,5 +1,0 @@
-"""People's answers, from sessions and files. They stand over every other source."""
-
-from classifier.store.label_sources.source import Source
-
-PEOPLE = Source("people", rank=0, can_be_audit=True, answers=lambda log, label: log.answers(label))

@@ -1,0 +1,1 @@
+"""From features and targets to weights, by one recipe."""

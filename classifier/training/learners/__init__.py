@@ -1,0 +1,1 @@
+"""The solvers that the recipe can use."""

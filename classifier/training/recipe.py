@@ -1,0 +1,190 @@
+"""The one training recipe, behind `train`, cross-validation, ablation and labeling sessions."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier.features.matrices import Features, Projection
+from classifier.model.weights import Logits, Weights, probabilities_of
+from classifier.stats.measures import gain, losses
+from classifier.training.calibration import Blend, fit_blend, shifted_to_audit, tempered
+from classifier.training.design import Design, Learner, Setting
+from classifier.training.examples import Examples, Split
+from classifier.training.guided import guided_topics
+from classifier.training.scales import Scales, learn_scales
+
+LEARNERS = ("sklearn", "vw")
+_FEWEST_TO_TUNE = 30
+_FEWEST_UNLABELED = 500
+_ENOUGH_HELD_OUT = 2500
+_SPARSE_REACH = 0.02  # of a vocabulary, for summaries that would otherwise give every token a weight
+_CLEARLY = 1.0  # standard errors
+_TIMID = 1.15  # calibration had to stretch the log odds this much
+_NEGLIGIBLE = 0.001  # of the variance of the log odds
+
+
+@dataclass(frozen=True)
+class Fitted:
+    weights: Weights
+    setting: Setting = Setting()  # noqa: RUF009
+    guided: bool = False
+
+    def predict_proba(self, features: Features) -> NDArray[np.float64]:
+        return self.weights.predict_proba(features)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Which steps run. All the labels decide that once, so that each fold is trained as the final model is.
+
+    As it comes, it is the quick recipe: that stops at the block scales and ranks about as well.
+    """
+
+    learner: str = "sklearn"
+    tuned: bool = False  # tokens are selected, and probabilities calibrated
+    to_audit: bool = False  # the audit corrects for other labels that are skewed
+    unlabeled: Features | None = None  # for label-guided topics
+
+    @classmethod
+    def suited_to(
+        cls, examples: Examples, learner: str = "sklearn", unlabeled: Features | None = None
+    ) -> "Recipe":
+        tuned = len(examples.originals) >= _FEWEST_TO_TUNE
+        guiding = unlabeled is not None and len(unlabeled) >= _FEWEST_UNLABELED
+        return cls(learner, tuned, tuned and not examples.judged.all(), unlabeled if guiding else None)
+
+    @property
+    def _reach(self) -> float:
+        return _SPARSE_REACH if self.learner == "vw" else 1.0
+
+    def fit(self, examples: Examples) -> Fitted:
+        if self._reach < 1:
+            examples = replace(examples, features=_with_short_projections(examples.features, self._reach))
+        # Copies of a profile agree on everything, which would pass for signal in every block.
+        originals = examples if len(rows := examples.originals) == len(examples) else examples.take(rows)
+        varied = len(np.unique(originals.targets)) > 1
+        scales = learn_scales(originals.features, originals.targets, not self.tuned) if varied else {}
+        if not scales:
+            known = examples.targets[examples.audit] if self.to_audit else examples.targets
+            counts = np.bincount(known, minlength=examples.class_count) + 0.5
+            return Fitted(Weights({}, np.log(counts[1:] / counts[0])))
+        trials = _Trials(examples, _learner(self.learner), Design(examples.features, scales))
+        if not self.tuned:
+            return Fitted(trials.fit(np.arange(len(examples)), Setting()))
+        return self._tune(trials, scales)
+
+    def _tune(self, trials: "_Trials", scales: Scales) -> Fitted:
+        examples = trials.examples
+        splits = examples.splits(4)
+        enough = splits[: -(-_ENOUGH_HELD_OUT * len(splits) // len(examples))]
+        setting, models = trials.best_setting(enough)
+        if self.to_audit:  # every audit label must be held out once
+            models += [trials.fit(train, setting) for train, _ in splits[len(enough) :]]
+        splits = splits[: len(models)]
+        held = np.concatenate([rows for _, rows in splits])
+        targets, audit = examples.targets[held], examples.audit[held]
+
+        parts = trials.held_out(models, splits)[None]
+        blend, loss = _calibrated(parts, targets)
+        if self.unlabeled is not None:
+            guides = [guided_topics(model, self.unlabeled, self._reach) for model in models]
+            both = np.stack([parts[0], trials.held_out(guides, splits)])
+            guided_blend, guided_loss = _calibrated(both, targets)
+            if gain(loss, guided_loss) > 0.5:
+                parts, blend = both, guided_blend
+        blend = tempered(blend, parts, targets, len(scales))
+        if self.to_audit:
+            blend = shifted_to_audit(blend, parts[:, audit], targets[audit])
+
+        useful = Design(examples.features, _useful_scales(scales, examples.features, models, splits))
+        weights = replace(trials, design=useful).fit(np.arange(len(examples)), setting)
+        final = weights * blend.factors[0] + Weights({}, blend.shift)
+        if self.unlabeled is not None and len(parts) > 1:
+            final += guided_topics(weights, self.unlabeled, self._reach) * blend.factors[1]
+        return Fitted(final, setting, len(parts) > 1)
+
+
+@dataclass(frozen=True)
+class _Trials:
+    examples: Examples
+    learner: Learner
+    design: Design
+
+    def fit(self, rows: NDArray[np.intp], setting: Setting) -> Weights:
+        return self.design.fit(rows, self.examples.targets, self.examples.class_count, self.learner, setting)
+
+    def held_out(self, models: list[Weights], splits: list[Split]) -> Logits:
+        held = (self.examples.features.take(rows) for _, rows in splits)
+        return np.vstack([model.logits(features) for model, features in zip(models, held, strict=True)])
+
+    def best_setting(self, splits: list[Split]) -> tuple[Setting, list[Weights]]:
+        """Fewer tokens, then weaker regularisation, for as long as each step clearly helps."""
+        held = self.examples.targets[np.concatenate([rows for _, rows in splits])]
+
+        def tried(setting: Setting) -> _Trial:
+            models = [self.fit(train, setting) for train, _ in splits]
+            return _Trial(setting, models, *_calibrated(self.held_out(models, splits)[None], held))
+
+        best = last = tried(Setting())
+        for _ in range(3):
+            last = tried(Setting(token_share=last.setting.token_share / 8))
+            lead = gain(best.losses, last.losses)
+            if lead < 0:
+                break
+            best = last if lead > _CLEARLY else best
+        while best.blend.factors[0] > _TIMID and best.setting.strength < 16:
+            bolder = tried(replace(best.setting, strength=4 * best.setting.strength))
+            if gain(best.losses, bolder.losses) < _CLEARLY:
+                break
+            best = bolder
+        return best.setting, best.models
+
+
+@dataclass(frozen=True)
+class _Trial:
+    setting: Setting
+    models: list[Weights]
+    blend: Blend
+    losses: NDArray[np.float64]
+
+
+def _calibrated(parts: Logits, targets: NDArray[np.int64]) -> tuple[Blend, NDArray[np.float64]]:
+    as_it_is = Blend(np.eye(len(parts))[0], np.zeros(parts.shape[2]))
+    blend = fit_blend(parts, targets, as_it_is, spread=0.4, shift_spread=1.0)
+    return blend, losses(probabilities_of(blend.apply(parts)), targets)
+
+
+def _useful_scales(scales: Scales, features: Features, models: list[Weights], splits: list[Split]) -> Scales:
+    """Without the blocks that barely move a held-out score, so that scoring does not pay for them."""
+    variances = dict.fromkeys(models[0].blocks, 0.0)
+    total = 0.0
+    for model, (_, rows) in zip(models, splits, strict=True):
+        held = features.take(rows)
+        total += model.logits(held).var(axis=0).sum()
+        for block in variances:
+            variances[block] += float(model.contribution(held, block).var(axis=0).sum())
+    least = min(_NEGLIGIBLE * total, max(variances.values()))
+    sources = {block: projection.source for block, projection in features.projections.items()}
+    return {
+        block: factors for block, factors in scales.items() if variances[sources.get(block, block)] >= least
+    }
+
+
+def _with_short_projections(features: Features, reach: float) -> Features:
+    blocks, projections = dict(features.blocks), {}
+    for block in features.projections.keys() & blocks.keys():
+        source, table = features.projections[block].source, features.projections[block].table
+        projections[block] = Projection(source, table[: round(reach * blocks[source].shape[1])])
+        blocks[block] = projections[block].apply(blocks[source])
+    return replace(features, blocks=blocks, projections=projections)
+
+
+def _learner(name: str) -> Learner:
+    if name == "vw":
+        from classifier.training.learners.vowpal_wabbit import fit_l1
+
+        return fit_l1
+    from classifier.training.learners.scikit_learn import fit_l2
+
+    return fit_l2

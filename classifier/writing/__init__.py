@@ -1,0 +1,1 @@
+"""Rows on their way to a file or a terminal."""
