@@ -13,7 +13,7 @@ import polars as pl
 
 from classifier.api.ingest import ingest
 from classifier.features.matrices import Features
-from classifier.features.pool_basis import ensure_basis
+from classifier.features.of_the_pool import ensure_featurizer
 from classifier.profiles.pool import Pool
 from classifier.workspace import Workspace
 
@@ -43,5 +43,5 @@ def labeled_sets(options: argparse.Namespace) -> Iterator[LabeledSet]:
         train, test = (pl.read_csv(folder / file, infer_schema=False) for file in ("train.csv", "test.csv"))
         ids, answers = pl.concat([train, test])
         classes, targets = np.unique(answers.to_numpy(), return_inverse=True)
-        features = ensure_basis(space).features(Pool(space).take(ids))
+        features = ensure_featurizer(space).features(Pool(space).take(ids))
         yield LabeledSet(name, classes.tolist(), features, targets, np.arange(len(ids)) >= len(train))

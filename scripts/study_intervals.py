@@ -15,8 +15,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from classifier.features.basis_fitting import fit_basis
 from classifier.features.copies import families
+from classifier.features.fitting import fit_featurizer
 from classifier.inference.shares.scores import FoldModels, Scored
 from classifier.profiles.schema import conform
 from classifier.stats.intervals import Figure, proportion
@@ -74,8 +74,8 @@ def named(quality: Metrics) -> dict[str, Figure]:
 def runs(world: World, count: int) -> Iterator[tuple[str, Figure, float]]:
     """Each printed figure of each run, with its truth."""
     (pool, targets), (new, new_targets) = invent(world, 0), invent(world, 1)
-    basis, classes = fit_basis(pool), list("abc")[: len(world.shares)]
-    features, new_features = basis.features(pool), basis.for_scoring().features(new)
+    featurizer, classes = fit_featurizer(pool), list("abc")[: len(world.shares)]
+    features, new_features = featurizer.features(pool), featurizer.for_scoring().features(new)
     unlabeled, everyone = features.take(np.arange(UNLABELED)), np.arange(POOL)
     last = targets == len(classes) - 1
     chance = np.where(last, 0.8 / last.sum(), 0.2 / (~last).sum()) if world.skewed else None
@@ -92,7 +92,7 @@ def runs(world: World, count: int) -> Iterator[tuple[str, Figure, float]]:
             profiles = profiles.with_columns(pl.col("follows").list.gather(kept))
         family = families(profiles, targets[rows], pool[:UNLABELED])
         examples = Examples(
-            basis.features(profiles), targets[rows], len(classes), np.isin(rows, audit), family
+            featurizer.features(profiles), targets[rows], len(classes), np.isin(rows, audit), family
         )
         fitted, probabilities = fit_and_cross_fit(Recipe.suited_to(examples, unlabeled=unlabeled), examples)
         real = HeldOut(classes, fitted.predict_proba(new_features), new_targets, everyone >= 0, everyone)

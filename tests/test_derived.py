@@ -9,7 +9,7 @@ import pytest
 
 import classifier
 from classifier.features.derived import ARRAYS, Derived
-from classifier.features.pool_basis import ensure_basis
+from classifier.features.of_the_pool import ensure_featurizer
 from classifier.invented.population import population
 from classifier.profiles.pool import Pool
 from classifier.render.writers.json import to_json
@@ -106,7 +106,7 @@ def test_the_verbs_work_where_nothing_can_be_kept(used, folder):
     assert answers(folder)[1:] == used[1][1:]
     chosen = classifier.topics(view="bio", topics=3, workspace=folder)
     assert to_json(chosen) == used[1][0]
-    assert ensure_basis(Workspace(folder)).views
+    assert ensure_featurizer(Workspace(folder)).views
     assert files(folder) == before
 
 

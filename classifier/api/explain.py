@@ -10,8 +10,8 @@ from scipy.sparse import csr_matrix
 
 from classifier.api.topics import account_names
 from classifier.errors import ClassifierError
-from classifier.features.matrices import NEIGHBOURS, Features
-from classifier.features.tokens.corpus import view_of
+from classifier.features.blocks import Block
+from classifier.features.matrices import Features
 from classifier.files import PathLike
 from classifier.inference.freshness import check_current, model_folder
 from classifier.inference.groups import SMALLEST_GROUP
@@ -22,14 +22,6 @@ from classifier.profiles.pool import Pool
 from classifier.profiles.sampling import random_profiles
 from classifier.workspace import Workspace
 
-_KINDS = {
-    "words": "word",
-    "pairs": "phrase",
-    "accounts": "account",
-    "topics": "topic",
-    "broad_topics": "topic",
-}
-_AS_A_WHOLE = {"grams": "letter sequences", "characters": "case and punctuation", "length": "length"}
 _FEWEST_USERS = 5
 # A sign of these kinds is somebody's account, name or site, and so comes close to a guess about them.
 _PERSONAL_VIEWS, _PERSONAL_TOKEN = ("follows", "name"), re.compile("@|//")
@@ -99,26 +91,22 @@ def explain(
 
 
 def _one_profile(model: Model, pool: Pool, id_: str, notes: list[str]) -> Explanation:
-    profile = pool.take([id_], model.basis.columns)
+    profile = pool.take([id_], model.featurizer.columns)
     if profile.is_empty():
         raise ClassifierError(
             f"The pool has no profile {id_}.", "Ingest it first, and give its id, not its handle."
         )
-    row, features = model.score(profile).row(0, named=True), model.basis.features(profile)
+    row, features = model.score(profile).row(0, named=True), model.featurizer.features(profile)
     first, second = np.argsort(-model.weights.predict_proba(features)[0], kind="stable")[:2]
     direction = np.eye(len(model.classes))[first] - np.eye(len(model.classes))[second]
     parts = []
     for block, effects in _effects(model, features, direction):
-        view, _, kind = block.partition(".")
-        if kind in _AS_A_WHOLE:
-            parts.append(Contribution(view, "style", _AS_A_WHOLE[kind], float(effects.sum())))
+        entries = effects.tocoo()
+        if (names := _names(model, pool, block, entries.col)) is None:
+            parts.append(Contribution(block.view, "style", block.noun, float(effects.sum())))
         else:
-            entries = effects.tocoo()
-            names = _names(model, pool, block, entries.col)
-            parts += [
-                Contribution(view, _KINDS[kind], *part)
-                for part in zip(names, entries.data.tolist(), strict=True)
-            ]
+            each = zip(names, entries.data.tolist(), strict=True)
+            parts += [Contribution(block.view, block.noun, *part) for part in each]
     return Explanation(
         id=id_,
         label=model.label,
@@ -135,25 +123,26 @@ def _one_profile(model: Model, pool: Pool, id_: str, notes: list[str]) -> Explan
 
 
 def _signs(model: Model, pool: Pool, top: int) -> dict[str, list[Sign]]:
-    features, count = model.basis.features(random_profiles(pool, model.basis.columns)), len(model.classes)
+    features, count = (
+        model.featurizer.features(random_profiles(pool, model.featurizer.columns)),
+        len(model.classes),
+    )
     classes = {}
     for name, own in zip(model.classes, np.eye(count), strict=True):
         ranked: list[tuple[float, Sign]] = []
         for block, effects in _effects(model, features, own - (1 - own) / (count - 1)):
-            nameable = model.facts.per_person or view_of(block) not in _PERSONAL_VIEWS
-            if nameable and block.partition(".")[2] in _KINDS:
+            if model.facts.per_person or block.view not in _PERSONAL_VIEWS:
                 ranked += _block_signs(model, pool, block, features, effects, top)
         classes[name] = [sign for _, sign in sorted(ranked, key=lambda pair: -pair[0])[:top]]
     return classes
 
 
 def _block_signs(
-    model: Model, pool: Pool, block: str, features: Features, effects: csr_matrix, top: int
+    model: Model, pool: Pool, block: Block, features: Features, effects: csr_matrix, top: int
 ) -> Iterator[tuple[float, Sign]]:
     """The best signs of one block, each with how telling it is."""
-    kind = _KINDS[block.partition(".")[2]]
-    if kind == "topic":  # every profile has some of every topic, so "having" one is being in its top 5%
-        shares = features.blocks[block]
+    if not block.by_token:  # every profile has some of every topic, so "having" one is being in its top 5%
+        shares = features.matrices[block.name]
         effects = effects.multiply(shares > np.quantile(shares, 0.95, axis=0)).tocsr()
     effects.eliminate_zeros()
     users = effects.getnnz(axis=0)
@@ -161,31 +150,29 @@ def _block_signs(
     telling = (
         typical * np.sqrt(users) * (users >= (_FEWEST_USERS if model.facts.per_person else SMALLEST_GROUP))
     )
-    best = np.argsort(-telling)[: top // 5 + 1 if kind == "topic" else top]
+    best = np.argsort(-telling)[: top if block.by_token else top // 5 + 1]
     best = best[telling[best] > 0]
-    for column, text in zip(best, _names(model, pool, block, best), strict=True):
+    for column, text in zip(best, _names(model, pool, block, best) or (), strict=False):
         if model.facts.per_person or not _PERSONAL_TOKEN.search(text):
             odds, share = float(np.exp(typical[column])), users[column] / len(features)
-            yield telling[column], Sign(view_of(block), kind, text, odds, share)
+            yield telling[column], Sign(block.view, block.noun, text, odds, share)
 
 
 def _effects(
     model: Model, features: Features, direction: NDArray[np.float64]
-) -> Iterator[tuple[str, csr_matrix]]:
-    """Each feature times its weight, by block. Both of an account's weights count as one."""
-    effects = {
-        block: csr_matrix(features.blocks[block]).multiply(for_every_class(weights) @ direction).tocsr()
-        for block, weights in model.weights.blocks.items()
-    }
-    if NEIGHBOURS in effects:
-        effects["follows.accounts"] = effects.pop(NEIGHBOURS) + effects.get("follows.accounts", 0)
-    yield from effects.items()
+) -> list[tuple[Block, csr_matrix]]:
+    """Each feature times its weight, by block. All the weights of one token count as one."""
+    blocks = model.featurizer.blocks
+    effects: dict[str, csr_matrix] = {}
+    for name, weights in model.weights.blocks.items():
+        effect = csr_matrix(features.matrices[name]).multiply(for_every_class(weights) @ direction).tocsr()
+        shown = blocks[name].source if blocks[name].by_token else name
+        effects[shown] = effect + effects.get(shown, 0)
+    return [(blocks[name], effect) for name, effect in effects.items()]
 
 
-def _names(model: Model, pool: Pool, block: str, columns: NDArray[np.integer]) -> list[str]:
-    if block in model.basis.topics:
-        tokens = [model.basis.topic_tokens[block][column] for column in columns]
-    else:
-        tokens = [[model.basis.vocabularies[block].names[column]] for column in columns]
-    known = account_names(pool, (id_ for row in tokens for id_ in row)) if view_of(block) == "follows" else {}
+def _names(model: Model, pool: Pool, block: Block, columns: NDArray[np.integer]) -> list[str] | None:
+    if (tokens := model.featurizer.column_tokens(block.name, columns)) is None:
+        return None
+    known = account_names(pool, (id_ for row in tokens for id_ in row)) if block.view == "follows" else {}
     return [", ".join(known.get(token) or token for token in row) for row in tokens]

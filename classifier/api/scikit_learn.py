@@ -11,8 +11,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
 from classifier import progress
-from classifier.features.basis_fitting import fit_basis, view_size
 from classifier.features.copies import families
+from classifier.features.fitting import fit_featurizer
+from classifier.features.sample import view_size
 from classifier.features.tokens.corpus import VIEW_COLUMNS, columns_of
 from classifier.inference.training_set import check_learner
 from classifier.labels.files.cells import read_cells
@@ -45,14 +46,14 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):
         others = profiles.clear()
         if self.unlabeled is not None:
             others = _read(self.unlabeled).join(profiles, on="id", how="anti", maintain_order="left")
-        self.basis_ = fit_basis(pl.concat([profiles, others]))
+        self.featurizer_ = fit_featurizer(pl.concat([profiles, others]))
         self.feature_names_in_, self.views_ = np.array(X.columns, object), _views(profiles)
         others = others.sample(min(len(others), SAMPLE_SIZE), shuffle=True, seed=0)
-        examples = Examples.unrelated(self.basis_.features(profiles), targets, len(self.classes_))
+        examples = Examples.unrelated(self.featurizer_.features(profiles), targets, len(self.classes_))
         examples = replace(examples, families=families(profiles, targets, others))
-        recipe = Recipe.suited_to(examples, self.learner, self.basis_.for_scoring().features(others))
+        recipe = Recipe.suited_to(examples, self.learner, self.featurizer_.for_scoring().features(others))
         self.fitted_ = recipe.fit(examples)
-        self.coverage_ = coverage_of(examples.features, self.basis_)
+        self.coverage_ = coverage_of(examples.features, self.featurizer_)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -63,7 +64,7 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError(
                 f"X has no {' or '.join(sorted(views))}. It lacks these columns of fit: {', '.join(lost)}."
             )
-        features, counter = self.basis_.for_scoring().features(profiles), CoverageCounter()
+        features, counter = self.featurizer_.for_scoring().features(profiles), CoverageCounter()
         counter.add(pl.DataFrame(features.only(self.fitted_.weights.blocks).known))
         for warning in counter.drift_from(self.coverage_, {}):
             progress.warn(warning)

@@ -76,7 +76,7 @@ def score(
     to_stream = output is not None and (target is None or (target.exists() and not target.is_file()))
 
     def reading(merged: bool) -> Reading:
-        return Reading(files, options, scorer.model.basis.columns, task="Scoring", merged=merged)
+        return Reading(files, options, scorer.model.featurizer.columns, task="Scoring", merged=merged)
 
     def deliver(frames: Iterable[pl.DataFrame], may_repeat: bool) -> _Delivery:
         delivery = _Delivery(labeled)

@@ -8,7 +8,7 @@ import numpy as np
 from classifier import progress
 from classifier.errors import ClassifierError
 from classifier.features.copies import families
-from classifier.features.pool_basis import ensure_basis
+from classifier.features.of_the_pool import ensure_featurizer
 from classifier.files import PathLike
 from classifier.labels.labeled import Labels
 from classifier.labels.log.log import LabelLog
@@ -74,11 +74,11 @@ def simulate(
         raise ClassifierError("A simulation needs a budget of 2 or more, and one repeat or more.")
     space = Workspace(workspace)
     labels = _usable_labels(space, label, seed)
-    pool, basis = Pool(space), ensure_basis(space)
-    profiles = pool.take(labels.id_column, basis.columns)
+    pool, featurizer = Pool(space), ensure_featurizer(space)
+    profiles = pool.take(labels.id_column, featurizer.columns)
     features, others = (
-        basis.features(profiles),
-        random_profiles(pool, basis.columns, apart_from=labels.id_column),
+        featurizer.features(profiles),
+        random_profiles(pool, featurizer.columns, apart_from=labels.id_column),
     )
     examples = Examples.unrelated(features, labels.targets, len(labels.classes))
     examples = replace(examples, families=families(profiles, labels.targets, others))

@@ -9,11 +9,12 @@ import numpy as np
 import orjson
 
 from classifier.errors import ClassifierError
-from classifier.features.basis import Basis
-from classifier.features.basis_fitting import ENGINES, MOST_TOPICS, Sample
 from classifier.features.cluster_fitting import refine
-from classifier.features.pool_basis import ensure_topics, pool_sample, topic_settings
-from classifier.features.tokens.corpus import TOPIC_VIEWS, main_block
+from classifier.features.featurizer import Featurizer
+from classifier.features.fitting import ENGINES, MOST_TOPICS
+from classifier.features.of_the_pool import ensure_topics, pool_sample, topic_settings
+from classifier.features.sample import Sample
+from classifier.features.tokens.corpus import TOPIC_VIEWS
 from classifier.features.topics import gensim_bridge
 from classifier.features.topics.table import leading_tokens
 from classifier.files import PathLike, replacing_file
@@ -40,12 +41,12 @@ class ViewTopics:
     profiles: int  # that it was fitted on
     tokens: int
     topics: list[Topic]
-    _basis: Basis
+    _featurizer: Featurizer
 
     def to_gensim(self) -> Any:
         """These topics as a gensim `LdaModel`, whose inference is deterministic."""
-        vocabulary = self._basis.vocabularies[main_block(self.view)]
-        fitted = self._basis.topics[f"{self.view}.topics"]
+        vocabulary = self._featurizer.vocabulary(self.view)
+        fitted = self._featurizer.topics(self.view)
         return gensim_bridge.as_lda_model(fitted, vocabulary.names, float(vocabulary.users.sum()))
 
 
@@ -81,10 +82,10 @@ def topics(
     for name in [view] if view else TOPIC_VIEWS:
         sample = pool_sample(pool, name)
         settings = topic_settings(space, name, topics, engine)
-        basis = ensure_topics(space, pool, sample, settings)
-        if basis.topics:
-            basis = refine(space, pool, sample, basis, dask) if dask else basis
-            found[name] = _describe(pool, sample, basis, settings.engine, coherence)
+        featurizer = ensure_topics(space, pool, sample, settings)
+        if featurizer.views:
+            featurizer = refine(space, pool, sample, featurizer, dask) if dask else featurizer
+            found[name] = _describe(pool, sample, featurizer, settings.engine, coherence)
     if not found:
         raise ClassifierError(
             f"There are no topics: no two profiles share any of their {view or 'bio, posts or follows'}.",
@@ -109,8 +110,10 @@ def _check(view: str | None, topics: int | None, engine: str | None) -> None:
         raise ClassifierError(f"The number of topics must be from 2 to {MOST_TOPICS:,}.")
 
 
-def _describe(pool: Pool, sample: Sample, basis: Basis, engine: str, with_coherence: bool) -> ViewTopics:
-    vocabulary, fitted = basis.vocabularies[main_block(sample.view)], basis.topics[f"{sample.view}.topics"]
+def _describe(
+    pool: Pool, sample: Sample, featurizer: Featurizer, engine: str, with_coherence: bool
+) -> ViewTopics:
+    vocabulary, fitted = featurizer.vocabulary(sample.view), featurizer.topics(sample.view)
     leading = leading_tokens(fitted, _LEADING)
     tokens = [[vocabulary.names[token] for token in row] for row in leading]
     names = account_names(pool, (id_ for row in tokens for id_ in row)) if sample.view == "follows" else {}
@@ -122,15 +125,15 @@ def _describe(pool: Pool, sample: Sample, basis: Basis, engine: str, with_cohere
         Topic(number, float(size), row, [names.get(token, token) for token in row], score)
         for number, (size, row, score) in enumerate(zip(fitted.sizes, tokens, scores, strict=True), start=1)
     ]
-    return ViewTopics(sample.view, engine, vocabulary.sampled, len(fitted.table), described, basis)
+    return ViewTopics(sample.view, engine, vocabulary.sampled, len(fitted.table), described, featurizer)
 
 
 def _export(views: Iterable[ViewTopics], folder: Path) -> None:
     for each in views:
-        table = each._basis.topics[f"{each.view}.topics"].table.T.astype(np.float64)
+        table = each._featurizer.topics(each.view).table.T.astype(np.float64)
         table /= table.sum(axis=1, keepdims=True)
         with replacing_file(folder / f"{each.view}.npy") as scratch:
             np.save(scratch, table)
         with replacing_file(folder / f"{each.view}.tokens.json") as scratch:
-            names = each._basis.vocabularies[main_block(each.view)].names
+            names = each._featurizer.vocabulary(each.view).names
             scratch.write_bytes(orjson.dumps(names[: each.tokens]))

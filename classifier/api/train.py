@@ -77,8 +77,8 @@ def train(
     fitted, held = data.fit()
     quality = measure(held.take(data.examples.judged))
     caveat = data.caveat(fitted, held)
-    basis = data.basis.restricted(fitted.weights.blocks)
-    typical = data.typical.only(basis.views)
+    featurizer = data.featurizer.restricted(fitted.weights.blocks)
+    typical = data.typical.only(featurizer.views)
     with space.writing(), LabelLog(space) as log:
         if Pool(space).version != version:  # or a model could bring back someone just forgotten
             raise ClassifierError("Another command changed the pool meanwhile.", "Train again.")
@@ -100,9 +100,9 @@ def train(
             caveat=caveat,
             without_evidence=float(1 - typical.has_evidence.mean()),
             labels_digest=data.digest,
-            view_coverage=coverage_of(typical, basis),
+            view_coverage=coverage_of(typical, featurizer),
         )
-        model = Model(facts, basis, fitted.weights)
+        model = Model(facts, featurizer, fitted.weights)
         tidy_models(space)
         model.save(space.model_folder(name))
     return Trained(
@@ -116,7 +116,7 @@ def train(
         caveat=caveat,
         blocks=sorted(fitted.weights.blocks),
         token_weights=model.token_weights(),
-        tokens=sum(map(len, (data.basis.vocabularies | data.basis.members).values())),
+        tokens=sum(block.width for block in data.featurizer.blocks.values() if block.by_token),
         selected_share=fitted.setting.token_share,
         guided_topics=fitted.guided,
         calibrated_to_audit=data.recipe.to_audit,

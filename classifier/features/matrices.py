@@ -1,37 +1,23 @@
 """Some profiles as named blocks of numbers."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix, issparse, vstack
+from scipy.sparse import issparse, vstack
 
-from classifier.features.tokens.corpus import view_of
+from classifier.features.blocks import Block, Projection, TopicShares
+from classifier.features.blocks.block import Matrix
 
-Matrix = Any  # a csr_matrix or an array of float32; scipy has no types
 Rows = NDArray[np.integer] | NDArray[np.bool_] | Sequence[int]
-
-NEIGHBOURS = "follows.neighbours"
-
-
-@dataclass(frozen=True)
-class Projection:
-    """A linear summary of a sparse block. Its weights fold into that block's, so scoring skips it."""
-
-    source: str
-    table: NDArray[np.float32]  # the source's leading columns x dimensions
-
-    def apply(self, matrix: csr_matrix) -> NDArray[np.float32]:
-        return matrix[:, : len(self.table)] @ self.table
 
 
 @dataclass(frozen=True)
 class Features:
-    blocks: dict[str, Matrix]
+    matrices: dict[str, Matrix]  # by block
     known: dict[str, NDArray[np.float32]]  # by view: the share of a profile's tokens that are known, or NaN
-    projections: dict[str, Projection]
+    blocks: Mapping[str, Block]  # at least those that made the matrices
 
     def __len__(self) -> int:
         return len(next(iter(self.known.values())))
@@ -41,6 +27,10 @@ class Features:
         return list(self.known)
 
     @property
+    def projections(self) -> dict[str, Projection]:
+        return {name: block for name in self.matrices if isinstance(block := self.blocks[name], Projection)}
+
+    @property
     def has_evidence(self) -> NDArray[np.bool_]:
         """A name alone is too little to judge a person by, unless names are all there is."""
         views = [view for view in self.known if view != "name"] or ["name"]
@@ -48,25 +38,23 @@ class Features:
 
     def take(self, rows: Rows) -> "Features":
         return Features(
-            {block: matrix[rows] for block, matrix in self.blocks.items()},
+            {name: matrix[rows] for name, matrix in self.matrices.items()},
             {view: known[rows] for view, known in self.known.items()},
-            self.projections,
+            self.blocks,
         )
 
     def only(self, names: Collection[str]) -> "Features":
         """The blocks of some views, or some blocks by name."""
-        blocks = {
-            block: matrix for block, matrix in self.blocks.items() if {block, view_of(block)} & {*names}
-        }
-        views = {view_of(block) for block in blocks}
-        known = {view: shares for view, shares in self.known.items() if view in views}
-        return Features(blocks, known, self.projections)
+        kept = [block for name in self.matrices if {name, (block := self.blocks[name]).view} & {*names}]
+        matrices = {block.name: self.matrices[block.name] for block in kept}
+        return Features(matrices, {block.view: self.known[block.view] for block in kept}, self.blocks)
 
     def embedding(self) -> NDArray[np.float32]:
         """Dense rows of unit length, near each other for similar profiles."""
-        chosen = [block for block in self.blocks if block.endswith("topics")]
-        chosen = chosen or [block for block, matrix in self.blocks.items() if not issparse(matrix)]
-        dense = np.hstack([self.blocks[block] for block in chosen])
+        topics = [
+            matrix for name, matrix in self.matrices.items() if isinstance(self.blocks[name], TopicShares)
+        ]
+        dense = np.hstack(topics or [matrix for matrix in self.matrices.values() if not issparse(matrix)])
         return dense / np.maximum(np.linalg.norm(dense, axis=1, keepdims=True), np.float32(1e-9))
 
 
@@ -74,9 +62,9 @@ def joined(pieces: Sequence[Features]) -> Features:
     first = pieces[0]
     return Features(
         {
-            block: (vstack if issparse(matrix) else np.vstack)([piece.blocks[block] for piece in pieces])
-            for block, matrix in first.blocks.items()
+            name: (vstack if issparse(matrix) else np.vstack)([piece.matrices[name] for piece in pieces])
+            for name, matrix in first.matrices.items()
         },
         {view: np.concatenate([piece.known[view] for piece in pieces]) for view in first.known},
-        first.projections,
+        first.blocks,
     )

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from classifier import progress
 from classifier.errors import ClassifierError
-from classifier.features.basis import Basis
 from classifier.features.copies import count_copies, families
+from classifier.features.featurizer import Featurizer
 from classifier.features.matrices import Features, joined
-from classifier.features.pool_basis import ensure_basis
+from classifier.features.of_the_pool import ensure_featurizer
 from classifier.labels.labeled import DRAWS, Labels
 from classifier.labels.log.log import LabelLog
 from classifier.model.trained import Model
@@ -30,7 +30,7 @@ _SLIGHT = 0.03  # the final model's mean probability may differ this much from i
 class TrainingSet:
     labels: Labels
     digest: str  # of all the label's answers, in the pool or not
-    basis: Basis
+    featurizer: Featurizer
     examples: Examples
     recipe: Recipe
     typical: Features  # stands for the pool: random unlabeled profiles, and the labeled if those are few
@@ -89,21 +89,21 @@ def training_set(space: Workspace, label: str, learner: str) -> TrainingSet:
     with LabelLog(space) as log:
         settled = log.settled(log.require(label))
     labels = _learnable(settled, pool)
-    basis = ensure_basis(space)
-    profiles = pool.take(labels.ids.tolist(), basis.columns)
-    features = basis.features(profiles)
+    featurizer = ensure_featurizer(space)
+    profiles = pool.take(labels.ids.tolist(), featurizer.columns)
+    features = featurizer.features(profiles)
     if not features.has_evidence.any():
         raise ClassifierError(
             f"No profile labeled for '{labels.name}' shares a word or a follow with another profile.",
             "Label profiles that have a bio, posts or follows.",
         )
-    others = random_profiles(pool, basis.columns, apart_from=profiles["id"])
+    others = random_profiles(pool, featurizer.columns, apart_from=profiles["id"])
     family = families(profiles, labels.targets, others)
     examples = Examples(features, labels.targets, len(labels.classes), labels.draws == "audit", family)
-    unlabeled = basis.for_scoring().features(others)
+    unlabeled = featurizer.for_scoring().features(others)
     typical = unlabeled if len(others) == SAMPLE_SIZE else joined([unlabeled, features])
     recipe = Recipe.suited_to(examples, learner, unlabeled)
-    return TrainingSet(labels, settled.digest, basis, examples, recipe, typical)
+    return TrainingSet(labels, settled.digest, featurizer, examples, recipe, typical)
 
 
 def with_weights(space: Workspace, model: Model) -> Model:
@@ -114,7 +114,7 @@ def with_weights(space: Workspace, model: Model) -> Model:
     with progress.task("Fitting the model, whose weights are not stored"):
         weights = data.recipe.fit(data.examples).weights
     facts = replace(model.facts, classes=list(data.labels.classes))
-    return Model(facts, data.basis.restricted(weights.blocks), weights)
+    return Model(facts, data.featurizer.restricted(weights.blocks), weights)
 
 
 def check_learner(learner: str) -> None:

@@ -6,9 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
-from classifier.features.basis import Basis
+from classifier.features.featurizer import Featurizer
 from classifier.features.matrices import Features
-from classifier.features.tokens.corpus import main_block
 from classifier.model.trained import Model
 from classifier.stats.intervals import share_of
 
@@ -68,8 +67,8 @@ class CoverageCounter:
         return found
 
 
-def coverage_of(features: Features, basis: Basis) -> Coverage:
-    """What to expect of new profiles like these, from which `basis` was learned.
+def coverage_of(features: Features, featurizer: Featurizer) -> Coverage:
+    """What to expect of new profiles like these, from which `featurizer` was learned.
 
     A token with two users is known only thanks to each of them, so a newcomer's like it would be unknown.
     """
@@ -77,14 +76,14 @@ def coverage_of(features: Features, basis: Basis) -> Coverage:
     counter.add(pl.DataFrame(features.known))
     coverage = counter.coverage
     for view, shares in coverage.items():
-        users = basis.vocabularies[main_block(view)].users
+        users = featurizer.vocabulary(view).users
         shares["known"] *= float(users[users > 2].sum() / max(users.sum(), 1))
     return coverage
 
 
 def expected_coverage(model: Model) -> Coverage:
     """A format 1 model did not record it, and its vocabularies give only a floor."""
-    sampled = {view: model.basis.vocabularies[main_block(view)].sampled for view in model.basis.views}
+    sampled = {view: model.featurizer.vocabulary(view).sampled for view in model.featurizer.views}
     return {
         view: {"having": float(np.clip(count / max(model.facts.pool, 1), 0, 1)), "known": _ASSUMED_KNOWN}
         for view, count in sampled.items()

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from classifier.features.matrices import NEIGHBOURS
-from classifier.features.tokens.corpus import VIEW_COLUMNS, corpus_of, main_block, view_of
+from classifier.features.blocks import Tokens
+from classifier.features.tokens.corpus import VIEW_COLUMNS, corpus_of
 from classifier.features.tokens.vocabulary import Vocabulary
 from classifier.model.trained import Model
 
@@ -30,11 +30,9 @@ def erase_from_model(folder: Path, leaving: Leaving) -> list[str]:
     """Blank their ids and handles, and tokens that too few others use. Returns the ids that it held."""
     model = Model.load(folder)
     held, touched = [], len(leaving.profiles) > 0
-    for view in model.basis.views:
+    for view in model.featurizer.views:
         vocabularies = {
-            block: vocabulary
-            for block, vocabulary in model.basis.vocabularies.items()
-            if view_of(block) == view
+            block.name: block.vocabulary for block in model.featurizer.of(Tokens) if block.view == view
         }
         for block, deserted in _deserted(view, vocabularies, leaving).items():
             names = pl.Series(vocabularies[block].names, dtype=pl.String)
@@ -79,14 +77,9 @@ def _deserted(
     return {block: count > 0 for block, count in lacking.items()}
 
 
-def _blank(model: Model, block: str, gone: NDArray[np.bool_]) -> None:
-    vocabulary = model.basis.vocabularies[block]
-    vocabulary.hashes[gone], vocabulary.users[gone] = 0, 0
-    for token in np.flatnonzero(gone):
-        vocabulary.names[token] = ""
-    for sharing in (block, NEIGHBOURS) if block == "follows.accounts" else (block,):
-        if sharing in model.weights.blocks:
-            model.weights.blocks[sharing][gone] = 0
-    for name, topics in model.basis.topics.items():
-        if main_block(view_of(name)) == block:
-            topics.table[gone[: len(topics.table)]] = topics.table.min()
+def _blank(model: Model, tokens: str, gone: NDArray[np.bool_]) -> None:
+    for name, block in model.featurizer.blocks.items():
+        if block.source == tokens:
+            block.erase(gone)
+            if block.by_token and name in model.weights.blocks:
+                model.weights.blocks[name][gone] = 0

@@ -8,10 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from classifier.features.array_folder import FolderReader, FolderWriter, damaged
-from classifier.features.basis import Basis
-from classifier.features.basis_files import fits_together, read_basis, write_basis
-from classifier.features.matrices import NEIGHBOURS
-from classifier.features.tokens.corpus import TOKEN_BLOCKS
+from classifier.features.featurizer import Featurizer
 from classifier.files import PathLike, replacing_folder
 from classifier.model.card import model_card
 from classifier.model.facts import Facts
@@ -27,7 +24,7 @@ _DECIMALS = 7
 @dataclass(frozen=True)
 class Model:
     facts: Facts
-    basis: Basis
+    featurizer: Featurizer
     weights: Weights
 
     @property
@@ -40,7 +37,7 @@ class Model:
 
     def score(self, profiles: pl.DataFrame, min_confidence: float = 0.0) -> pl.DataFrame:
         """One row for each of a frame of profiles in our schema."""
-        features = self.basis.chunk_features(profiles)
+        features = self.featurizer.chunk_features(profiles)
         probabilities = self.weights.predict_proba(features)
         rows = self.rows(profiles["id"], probabilities, features.has_evidence, min_confidence)
         return rows.with_columns(pl.DataFrame(features.known).to_struct(KNOWN))
@@ -71,7 +68,7 @@ class Model:
         return sum(
             int(weights.any(axis=1).sum())
             for block, weights in self.weights.blocks.items()
-            if block in TOKEN_BLOCKS or block == NEIGHBOURS
+            if self.featurizer.blocks[block].by_token
         )
 
     def save(self, folder: PathLike) -> None:
@@ -80,12 +77,12 @@ class Model:
         blocks = {} if withheld else self.weights.blocks
         with replacing_folder(Path(folder), keep=others_files(Path(folder))) as scratch:
             writer = FolderWriter(scratch)
-            index = write_basis(Basis() if withheld else self.basis, writer)
+            index = (Featurizer() if withheld else self.featurizer).save(writer)
             for block, weights in blocks.items():
                 writer.array(f"{block}.weights", weights)
             writer.array("intercept", self.weights.intercept)
-            (scratch / CARD).write_text(model_card(self.facts, self.basis.views), encoding="utf-8")
-            writer.finish({**asdict(self.facts), "blocks": list(blocks), "basis": index})
+            (scratch / CARD).write_text(model_card(self.facts, self.featurizer.views), encoding="utf-8")
+            writer.finish({**asdict(self.facts), "blocks": list(blocks), **index})
 
     @classmethod
     def load(cls, folder: PathLike) -> "Model":
@@ -97,12 +94,12 @@ class Model:
 
     @classmethod
     def _read(cls, reader: FolderReader) -> "Model":
-        facts, basis = Facts.of(reader.manifest, reader.folder), read_basis(reader)
+        facts, featurizer = Facts.of(reader.manifest, reader.folder), Featurizer.load(reader)
         blocks, columns = reader.manifest["blocks"], len(facts.classes) - 1
-        if not ((blocks or facts.aggregate_only) and fits_together(basis)):
+        if not ((blocks or facts.aggregate_only) and featurizer.fits_together()):
             raise damaged(reader.folder, "its parts do not fit together")
         weights = {
-            block: reader.array(f"{block}.weights", np.float32, basis.widths[block], columns)
+            block: reader.array(f"{block}.weights", np.float32, featurizer.blocks[block].width, columns)
             for block in blocks
         }
-        return cls(facts, basis, Weights(weights, reader.array("intercept", np.float64, columns)))
+        return cls(facts, featurizer, Weights(weights, reader.array("intercept", np.float64, columns)))

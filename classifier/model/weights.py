@@ -30,7 +30,7 @@ class Weights:
         return Weights(blocks, self.intercept * factor)
 
     def contribution(self, features: Features, block: str) -> NDArray[np.float32]:
-        matrix, weights = features.blocks[block], self.blocks[block]
+        matrix, weights = features.matrices[block], self.blocks[block]
         return matrix @ weights if issparse(matrix) else dense_product(matrix, weights.T.copy())
 
     def logits(self, features: Features) -> Logits:

@@ -26,11 +26,13 @@ class Setting:
 class Design:
     def __init__(self, features: Features, scales: Scales) -> None:
         self._projections = features.projections
-        self._widths = {block: matrix.shape[1] for block, matrix in features.blocks.items()}
-        self._scales = dict(sorted(scales.items(), key=lambda item: not issparse(features.blocks[item[0]])))
-        self._token_columns = sum(self._widths[block] for block in scales if issparse(features.blocks[block]))
+        self._widths = {block: matrix.shape[1] for block, matrix in features.matrices.items()}
+        self._scales = dict(sorted(scales.items(), key=lambda item: not issparse(features.matrices[item[0]])))
+        self._token_columns = sum(
+            self._widths[block] for block in scales if issparse(features.matrices[block])
+        )
         self._factors = np.concatenate([*self._scales.values()])
-        self._matrix = hstack([_as_csr(features.blocks[block]) for block in self._scales], format="csr")
+        self._matrix = hstack([_as_csr(features.matrices[block]) for block in self._scales], format="csr")
         self._matrix = csr_matrix(
             (
                 self._matrix.data * self._factors[self._matrix.indices],

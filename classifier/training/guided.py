@@ -19,7 +19,7 @@ def guided_topics(model: Weights, unlabeled: Features, reach: float) -> Weights:
     guesses = probabilities_of(logits).astype(np.float32)
     blocks = {}
     for block in model.blocks.keys() & set(map(main_block, TOPIC_VIEWS)):
-        tokens = unlabeled.blocks[block]
+        tokens = unlabeled.matrices[block]
         presence = csr_matrix((np.ones_like(tokens.data), tokens.indices, tokens.indptr), shape=tokens.shape)
         shares = guesses.mean(axis=0) + np.float32(1e-9)
         log_lift = np.log((presence.T @ guesses) / shares + _PRIOR_PROFILES)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.features.matrices import Features, Projection
+from classifier.features.matrices import Features
 from classifier.model.weights import Logits, Weights, probabilities_of
 from classifier.stats.measures import gain, losses
 from classifier.training.calibration import Blend, fit_blend, shifted_to_audit, tempered
@@ -172,12 +172,12 @@ def _useful_scales(scales: Scales, features: Features, models: list[Weights], sp
 
 
 def _with_short_projections(features: Features, reach: float) -> Features:
-    blocks, projections = dict(features.blocks), {}
-    for block in features.projections.keys() & blocks.keys():
-        source, table = features.projections[block].source, features.projections[block].table
-        projections[block] = Projection(source, table[: round(reach * blocks[source].shape[1])])
-        blocks[block] = projections[block].apply(blocks[source])
-    return replace(features, blocks=blocks, projections=projections)
+    matrices, blocks = dict(features.matrices), dict(features.blocks)
+    for name, projection in features.projections.items():
+        source = matrices[projection.source]
+        blocks[name] = short = replace(projection, table=projection.table[: round(reach * source.shape[1])])
+        matrices[name] = short.apply(source)
+    return Features(matrices, features.known, blocks)
 
 
 def _learner(name: str) -> Learner:

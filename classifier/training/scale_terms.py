@@ -6,56 +6,35 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, issparse
 
-from classifier.features.matrices import NEIGHBOURS, Features, Matrix
+from classifier.features.blocks.block import Matrix
+from classifier.features.matrices import Features
 from classifier.features.tokens.corpus import TOPIC_VIEWS, main_block
 
-# How much of the signal each kind of term is expected to hold before any label is seen. A dense summary
-# starts small: as noise it costs far more than noisy tokens do, and as signal few labels show it.
-_EXPECTED = {
-    "words": 0.25,
-    "accounts": 0.25,
-    "grams": 0.25,
-    "pairs": 0.05,
-    "characters": 0.04,
-    "commonest": 0.01,
-    "common": 0.02,
-    "rare": 0.3,
-    "latent": 0.012,
-    "topics": 0.007,
-    "broad_topics": 0.005,
-    "their_follows": 0.004,
-    "length": 0.002,
-}
-# Tokens are in order of use, and each band holds a stretch of all uses.
-_BANDS = {"commonest": (0, 0.2), "common": (0, 0.4), "rare": (0.6, 1)}
+# A view's main tokens are in order of use. Each band is a stretch of all uses, and its expected signal.
+_BANDS = ((0, 0.2, 0.01), (0, 0.4, 0.02), (0.6, 1, 0.3))
 
 
 @dataclass(frozen=True)
 class Term:
-    kind: str
     block: str
     columns: slice
-
-    @property
-    def expected(self) -> float:
-        return _EXPECTED[self.kind]
+    expected: float
 
     def matrix(self, features: Features) -> Matrix:
-        matrix = features.blocks[self.block]
+        matrix = features.matrices[self.block]
         return matrix if self.columns == slice(None) else matrix[:, self.columns]
 
 
 def terms_of(features: Features) -> list[Term]:
     terms = []
-    for block, matrix in features.blocks.items():
-        if block == NEIGHBOURS:  # only a source for its projection
-            continue
-        terms.append(Term(block.partition(".")[2], block, slice(None)))
+    for block, matrix in features.matrices.items():
+        if expected := features.blocks[block].expected:
+            terms.append(Term(block, slice(None), expected))
         if block in map(main_block, TOPIC_VIEWS) and matrix.nnz:
             uses = np.cumsum(matrix.getnnz(axis=0)) / matrix.nnz
-            for kind, (first, last) in _BANDS.items():
+            for first, last, expected in _BANDS:
                 columns = slice(int(np.searchsorted(uses, first)), int(np.searchsorted(uses, last, "right")))
-                terms.append(Term(kind, block, columns))
+                terms.append(Term(block, columns, expected))
     return [term for term in terms if total_variance(term.matrix(features)) > 1e-6]
 
 

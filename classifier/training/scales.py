@@ -45,7 +45,7 @@ def learn_scales(features: Features, targets: NDArray[np.int64], quick: bool = F
     bounds = [(-12, 2)] * len(terms)
     logs = minimize(objective, centre, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
     to_log_odds = 6 if len(classes) == 2 else 1.5 * len(classes)
-    squares = {term.block: np.zeros(features.blocks[term.block].shape[1], np.float32) for term in terms}
+    squares = {term.block: np.zeros(features.matrices[term.block].shape[1], np.float32) for term in terms}
     for term, variance in zip(terms, to_log_odds * np.exp(logs) / variances, strict=True):
         squares[term.block][term.columns] += variance
     return {block: np.sqrt(values) for block, values in squares.items()}

@@ -26,11 +26,11 @@ def truth(people):
 
 @pytest.fixture(scope="session")
 def fitted_folder(tmp_path_factory, people):
-    from classifier.features.pool_basis import ensure_basis
+    from classifier.features.of_the_pool import ensure_featurizer
 
     folder = tmp_path_factory.mktemp("fitted")
     ingest(people, workspace=folder)
-    ensure_basis(Workspace(folder))
+    ensure_featurizer(Workspace(folder))
     return folder
 
 

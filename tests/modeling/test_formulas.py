@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import softmax
 
-from classifier.features.basis_fitting import fit_basis
+from classifier.features.fitting import fit_featurizer
 from classifier.features.matrices import Features
 from classifier.profiles.schema import conform
 from classifier.stats.metrics import HeldOut, measure
@@ -44,7 +44,7 @@ def test_the_gradient_of_a_blend(seed, classes):
 @pytest.mark.parametrize("classes", [2, 3])
 def test_the_gradient_of_the_block_scales(crowd, classes):
     profiles = conform(crowd(80))
-    features, targets = fit_basis(profiles).features(profiles), np.arange(80) % classes
+    features, targets = fit_featurizer(profiles).features(profiles), np.arange(80) % classes
     terms = terms_of(features)
     variances = np.array([total_variance(term.matrix(features)) for term in terms])
     group = scales._Group(features, targets, np.arange(classes), terms, variances)

@@ -10,7 +10,7 @@ from scipy.special import expit
 from sklearn import metrics as reference
 from vowpalwabbit import Workspace
 
-from classifier.features.basis_fitting import fit_basis
+from classifier.features.fitting import fit_featurizer
 from classifier.profiles.schema import conform
 from classifier.stats import measures, metrics
 from classifier.training.cross_fit import cross_fit
@@ -22,7 +22,7 @@ from classifier.training.selection import mutual_information
 
 def features_of(follows):
     profiles = conform(pl.DataFrame({"id": range(len(follows)), "follows": follows}))
-    return fit_basis(profiles).features(profiles)
+    return fit_featurizer(profiles).features(profiles)
 
 
 def fit(features, targets, class_count, unlabeled=None, audit=None):

@@ -209,7 +209,7 @@ def test_one_at_a_time_equals_together(trained, tmp_path):
         {file.name: file.read_bytes() for file in space.glob("models/*/*")} for space in (singly, together)
     )
     assert one == other
-    assert "rum" in Model.load(singly / "models/drink").basis.vocabularies["bio.words"].names
+    assert "rum" in Model.load(singly / "models/drink").featurizer.vocabulary("bio").names
 
 
 def test_forgetting_nobody_leaves_topics_and_models(trained, tmp_path):

@@ -14,7 +14,7 @@ from classifier.labels.picking.picker import (
     CANDIDATES,
     Picker,
     audit_turn,
-    basis_if_any,
+    featurizer_if_any,
     lesson_from,
     not_to_pick,
     permitted_strategy,
@@ -110,15 +110,17 @@ def _choose(
         return search_profiles(pool, search, count, taken), "search"
     if strategy == "audit":
         return audit_turn(log.audit_order(label), taken, count)["id"].to_list(), "random order"
-    basis, strategy = basis_if_any(space), permitted_strategy(log, label, strategy)
+    featurizer, strategy = featurizer_if_any(space), permitted_strategy(log, label, strategy)
     with progress.task("Choosing profiles"):
         labels = log.settled(label)
         if not log.field_choice(label):  # asking for answers does not adopt a field
             labels = labels.take(labels.draws != "field")
         taken = not_to_pick(taken, labels, pool, count)
-        known = lesson_from(labels, pool, basis).known
-        picked = Picker(pool, basis, taken, max(CANDIDATES, 2 * count)).pick(strategy, known, taken, count)
-    if basis is None:
+        known = lesson_from(labels, pool, featurizer).known
+        picked = Picker(pool, featurizer, taken, max(CANDIDATES, 2 * count)).pick(
+            strategy, known, taken, count
+        )
+    if featurizer is None:
         strategy = "random"
     if strategy not in ("random", "diverse") and not known.can_fit:
         progress.note("A model needs labels of two classes. Until then, batches spread over the topics.")

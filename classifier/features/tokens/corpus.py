@@ -30,12 +30,8 @@ TOKEN_BLOCKS = {
 }
 
 
-def view_of(block: str) -> str:
-    return block.partition(".")[0]
-
-
 def token_blocks(view: str) -> list[str]:
-    return [block for block in TOKEN_BLOCKS if view_of(block) == view]
+    return [block for block in TOKEN_BLOCKS if block.startswith(f"{view}.")]
 
 
 def main_block(view: str) -> str:

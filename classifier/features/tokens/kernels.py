@@ -13,7 +13,7 @@ SHORTEST_GRAM, LONGEST_GRAM = 2, 4
 # Longer texts have words enough, and their n-grams would cost the most.
 GRAM_BYTES = 400
 
-_BASIS = np.uint64(0xCBF29CE484222325)
+_FEATURIZER = np.uint64(0xCBF29CE484222325)
 _PRIME = np.uint64(0x100000001B3)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _ONES, _HIGHS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
@@ -25,7 +25,7 @@ Ints = NDArray[np.integer]
 
 @inner_kernel
 def _hash(text: Bytes, begin: int, end: int) -> np.uint64:
-    value = _BASIS
+    value = _FEATURIZER
     for at in range(begin, end):
         value = (value ^ np.uint64(text[np.uint64(at)])) * _PRIME
     return value
@@ -57,9 +57,9 @@ def _eight_bytes(text: Bytes, at: int) -> np.uint64:
 
 @inner_kernel
 def _words(text: Bytes, kind: int, hashes: Keys, spans: Ints) -> int:
-    found, begin, previous, previous_value = 0, 0, -1, _BASIS
+    found, begin, previous, previous_value = 0, 0, -1, _FEATURIZER
     while begin < len(text):
-        end, value, nuls = begin, _BASIS, np.uint64(0)
+        end, value, nuls = begin, _FEATURIZER, np.uint64(0)
         while nuls == 0:
             word = _eight_bytes(text, end)
             nuls = (word - _ONES) & ~word & _HIGHS
@@ -87,7 +87,7 @@ def _grams(text: Bytes, hashes: Keys, spans: Ints) -> int:
     for begin in range(-1 if size else 0, min(size, GRAM_BYTES)):
         if begin >= 0 and text[begin] & 0xC0 == 0x80:
             continue
-        value, length = _BASIS, 0
+        value, length = _FEATURIZER, 0
         for at in range(begin, size + 1):
             byte = text[at] if 0 <= at < size else np.uint8(0)
             value = (value ^ np.uint64(byte)) * _PRIME

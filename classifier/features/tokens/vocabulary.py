@@ -47,6 +47,12 @@ class Vocabulary:
         arrays = kernels.count_known(packed.text, packed.offsets, self.kind, *self._table, len(self))
         return csr_matrix(arrays, shape=(len(packed), len(self)))
 
+    def erase(self, gone: NDArray[np.bool_]) -> None:
+        self.hashes[gone], self.users[gone] = 0, 0
+        for token in np.flatnonzero(gone):
+            self.names[token] = ""
+        vars(self).pop("_table", None)
+
 
 def build_vocabulary(kind: int, pieces: Sequence[Packed]) -> Vocabulary:
     """A token of one profile alone could only ever describe that person, so it is left out."""

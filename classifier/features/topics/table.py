@@ -10,6 +10,8 @@ from scipy.sparse import csr_matrix
 from classifier.features.kernels import infer_topics, one_step_shares
 
 ALPHA = 0.1
+TOPIC_TOKENS = 150_000  # the most used, which bounds a table's size
+PROFILES_A_TOPIC = 30  # a small pool gets fewer topics
 SETTLED_ITERATIONS = 20
 _NO_RATIOS = np.empty(0, np.float32)
 
@@ -35,6 +37,12 @@ class Topics:
         roots = np.sqrt(one_step_shares(counts.indptr, counts.indices, counts.data, self.table, self._totals))
         roots -= self.centre * (roots[:, :1] > 0)
         return roots
+
+
+def topic_counts(counts: csr_matrix) -> csr_matrix:
+    """The columns that topics cover, and the rows that have any of them."""
+    leading = counts[:, :TOPIC_TOKENS] if counts.shape[1] > TOPIC_TOKENS else counts
+    return leading if leading.getnnz(axis=1).all() else leading[leading.getnnz(axis=1) > 0]
 
 
 def topic_shares(

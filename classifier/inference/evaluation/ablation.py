@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from classifier import progress
-from classifier.features.tokens.corpus import TOPIC_VIEWS, corpus_of, main_block, token_blocks
+from classifier.features.tokens.corpus import TOPIC_VIEWS, corpus_of, token_blocks
 from classifier.inference.training_set import TrainingSet
 from classifier.profiles.pool import Pool
 from classifier.profiles.sampling import random_profiles
@@ -38,7 +38,7 @@ class Ablation:
 
 
 def ablate(data: TrainingSet, pool: Pool, everything: Metrics) -> Ablation:
-    views = data.basis.views
+    views = data.featurizer.views
     base = ["posts"] if "posts" in views else []
     choices = {"posts": base} if base else {}
     for view, noun in (("bio", "bio"), ("follows", "follow")):
@@ -57,10 +57,10 @@ def ablate(data: TrainingSet, pool: Pool, everything: Metrics) -> Ablation:
 
 
 def _rank_frequencies(data: TrainingSet, pool: Pool) -> list[RankFrequency]:
-    profiles, curves = random_profiles(pool, data.basis.columns), []
-    for view in (view for view in TOPIC_VIEWS if view in data.basis.views):
+    profiles, curves = random_profiles(pool, data.featurizer.columns), []
+    for view in (view for view in TOPIC_VIEWS if view in data.featurizer.views):
         corpus = corpus_of(profiles, view)
-        counts = data.basis.vocabularies[main_block(view)].count(corpus.tokens)
+        counts = data.featurizer.vocabulary(view).count(corpus.tokens)
         if not counts.nnz:
             continue
         uses = -np.sort(-np.bincount(counts.indices, counts.data))

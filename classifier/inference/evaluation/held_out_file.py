@@ -73,7 +73,7 @@ def trial_on_test(space: Workspace, label: str, test: Any) -> Trial:
     rows = rows.with_columns(pl.col("target").list.first())
     rows = rows.with_columns(family=_families(space, model, rows, trained_on))
     rows = without(rows, pl.col("family") < 0, "they are near-duplicates of training profiles")
-    features = model.basis.features(pool.take(rows["id"], model.basis.columns))
+    features = model.featurizer.features(pool.take(rows["id"], model.featurizer.columns))
     held = HeldOut(
         model.classes,
         model.weights.predict_proba(features),
@@ -112,11 +112,13 @@ def _votes(test: Any, model: Model) -> pl.DataFrame:
 def _families(space: Workspace, model: Model, rows: pl.DataFrame, trained_on: pl.Series) -> pl.Series:
     """Each test profile's family, or -1 if the model was trained on a member of it."""
     pool = Pool(space)
-    profiles = pool.take(pl.concat([rows["id"], trained_on.unique(maintain_order=True)]), model.basis.columns)
+    profiles = pool.take(
+        pl.concat([rows["id"], trained_on.unique(maintain_order=True)]), model.featurizer.columns
+    )
     # The training profiles count as one more class, since theirs may have changed.
     targets = np.r_[rows["target"], np.full(len(profiles) - len(rows), len(model.classes))]
     family = families(
-        profiles, targets, random_profiles(pool, model.basis.columns, apart_from=profiles["id"])
+        profiles, targets, random_profiles(pool, model.featurizer.columns, apart_from=profiles["id"])
     )
     tested, trained = np.split(family, [len(rows)])
     return pl.Series(np.where(np.isin(tested, trained), -1, tested))

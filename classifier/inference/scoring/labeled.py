@@ -36,5 +36,5 @@ def _held_out_rows(model: Model, current: Freshness, min_confidence: float) -> p
             "Out-of-fold scores need a model that is up to date with its labels.",
             f"Run `classifier train --label {model.label}` first.",
         )
-    held = data.held_out(cross_fit(data.recipe, data.examples), model.basis.views)
+    held = data.held_out(cross_fit(data.recipe, data.examples), model.featurizer.views)
     return model.rows(data.labels.id_column, held.probabilities, held.predicted, min_confidence)

@@ -82,7 +82,7 @@ def score_file(scorer: Scorer, job: tuple[Path, Path], advance: progress.Advance
     """Returns what reading had to say."""
     file, part = job
     with progress.listening(listener := _Relay(advance)):
-        chunks: Iterable[pl.DataFrame] = read_profiles(file, scorer.options, scorer.model.basis.columns)
+        chunks: Iterable[pl.DataFrame] = read_profiles(file, scorer.options, scorer.model.featurizer.columns)
         write_rows(in_threads(scorer, chain(chunks, [PROFILE.to_frame()])), part)
     return listener.notes
 

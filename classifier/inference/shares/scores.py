@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from classifier import progress
 from classifier.features.matrices import Features
 from classifier.labels.labeled import Labels
-from classifier.labels.picking.picker import basis_if_any, lesson_from
+from classifier.labels.picking.picker import featurizer_if_any, lesson_from
 from classifier.profiles.pool import Pool
 from classifier.profiles.sampling import random_positions
 from classifier.stats.shares import Scores
@@ -56,11 +56,11 @@ class FoldModels:
 
 
 def score_out_of_fold(space: Workspace, labels: Labels, audit: pl.Series, class_count: int) -> Scored | None:
-    if (basis := basis_if_any(space)) is None:
+    if (featurizer := featurizer_if_any(space)) is None:
         return None
-    pool, scoring = Pool(space), basis.for_scoring()
+    pool, scoring = Pool(space), featurizer.for_scoring()
     with progress.task("Scoring the pool, out of fold"):
-        lesson = lesson_from(labels, pool, basis)
+        lesson = lesson_from(labels, pool, featurizer)
         assert lesson.known.features is not None
         examples = Examples.unrelated(lesson.known.features, lesson.known.targets, class_count)
         models = FoldModels(examples, lesson.labels.ids)

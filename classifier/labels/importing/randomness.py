@@ -14,7 +14,7 @@ from scipy.stats import hypergeom, ks_2samp
 from classifier.labels.files.cells import name_keys
 from classifier.labels.log.log import LabelLog
 from classifier.labels.log.votes import verdicts
-from classifier.labels.picking.picker import basis_if_any, lesson_from
+from classifier.labels.picking.picker import featurizer_if_any, lesson_from
 from classifier.naming.label_names import name_key
 from classifier.profiles.pool import Pool
 from classifier.stats.two_samples import uneven_kind, uneven_traits
@@ -162,13 +162,15 @@ def _unlike_to_a_model(
     if (
         len(labels) < _FEWEST_FOR_A_MODEL
         or not all(map(len, sides))
-        or (basis := basis_if_any(space)) is None
+        or (featurizer := featurizer_if_any(space)) is None
     ):
         return None
-    known = lesson_from(labels, pool, basis).known
+    known = lesson_from(labels, pool, featurizer).known
     if not known.can_fit:
         return None
-    here, there = (_with_margin(known.model.predict_proba(basis.features(pool.take(side)))) for side in sides)
+    here, there = (
+        _with_margin(known.model.predict_proba(featurizer.features(pool.take(side)))) for side in sides
+    )
     if min(ks_2samp(*pair).pvalue for pair in zip(here, there, strict=True)) * len(here) >= _FALSE_ALARM:
         return None
     return "a model of the labels so far scores its profiles quite unlike the others"

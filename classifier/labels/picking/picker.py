@@ -7,8 +7,8 @@ import polars as pl
 
 from classifier import progress
 from classifier.errors import ClassifierError
-from classifier.features.basis import Basis
-from classifier.features.pool_basis import ensure_basis
+from classifier.features.featurizer import Featurizer
+from classifier.features.of_the_pool import ensure_featurizer
 from classifier.labels.labeled import Labels
 from classifier.labels.log.log import LabelLog
 from classifier.labels.picking.state import Candidates, Known
@@ -54,19 +54,19 @@ def in_pool(labels: Labels, pool: Pool) -> Labels:
     return labels.take(pl.Series(labels.ids, dtype=pl.String).is_in(pool.ids.implode()).to_numpy())
 
 
-def basis_if_any(space: Workspace) -> Basis | None:
+def featurizer_if_any(space: Workspace) -> Featurizer | None:
     """People can label, and shares can be estimated, where a model has nothing to go on."""
     try:
-        return ensure_basis(space)
+        return ensure_featurizer(space)
     except ClassifierError as error:
         progress.note(f"Going on without a model. {error.message}")
         return None
 
 
-def lesson_from(labels: Labels, pool: Pool, basis: Basis | None) -> Lesson:
+def lesson_from(labels: Labels, pool: Pool, featurizer: Featurizer | None) -> Lesson:
     labels = in_pool(labels, pool)
     labels = labels.take(_latest_of_each_class(labels))
-    features = basis.features(pool.take(labels.ids.tolist())) if basis and len(labels) else None
+    features = featurizer.features(pool.take(labels.ids.tolist())) if featurizer and len(labels) else None
     return Lesson(labels, Known(features, labels.targets))
 
 
@@ -80,13 +80,15 @@ def _latest_of_each_class(labels: Labels) -> np.ndarray:
 class Picker:
     """Holds the features of a random part of the pool, so that a ranking costs the same in any pool."""
 
-    def __init__(self, pool: Pool, basis: Basis | None, taken: pl.Series, size: int = CANDIDATES) -> None:
+    def __init__(
+        self, pool: Pool, featurizer: Featurizer | None, taken: pl.Series, size: int = CANDIDATES
+    ) -> None:
         self._random = np.random.default_rng(len(taken))
         free = (~pool.ids.is_in(taken.implode())).arg_true().to_numpy()
         positions = self._random.choice(free, min(size, len(free)), replace=False)
         self.queue = pl.DataFrame({"id": pool.ids.gather(positions), "position": positions})
         self.candidates = (
-            Candidates(basis.features(pool.rows(positions))) if basis and len(positions) else None
+            Candidates(featurizer.features(pool.rows(positions))) if featurizer and len(positions) else None
         )
 
     def pick(self, strategy: str, known: Known, taken: pl.Series, count: int) -> pl.DataFrame:

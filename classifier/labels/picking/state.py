@@ -57,7 +57,9 @@ class Candidates:
     def fullness(self) -> NDArray[np.float64]:
         """Grows with the number of known tokens in each view."""
         tokens = [
-            np.diff(block.indptr) for block in self.features.blocks.values() if isinstance(block, csr_matrix)
+            np.diff(block.indptr)
+            for block in self.features.matrices.values()
+            if isinstance(block, csr_matrix)
         ]
         return np.log1p(tokens).sum(axis=0)
 

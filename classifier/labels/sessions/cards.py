@@ -11,7 +11,9 @@ from classifier.profiles.pool import Pool
 from classifier.profiles.sampling import random_positions
 
 if TYPE_CHECKING:
-    from classifier.features.basis import Basis
+    from classifier.features.featurizer import Featurizer
+from classifier.features.tokens.corpus import corpus_of
+from classifier.features.topics.table import topic_shares
 
 _POSTS, _FOLLOWS, _LETTERS = 5, 8, 1000
 _SURVEYED, _KNOWN_ACCOUNTS = 20_000, 100_000
@@ -19,14 +21,14 @@ _HANDLE = pl.col("handle").str.strip_chars_start("@")
 
 
 class CardMaker:
-    def __init__(self, pool: Pool, basis: "Basis | None" = None) -> None:
-        self._pool, self._basis = pool, basis
+    def __init__(self, pool: Pool, featurizer: "Featurizer | None" = None) -> None:
+        self._pool, self._featurizer = pool, featurizer
         known = _best_known(pool)
         self._rank = {id_: rank for rank, id_ in enumerate(known["id"])}
         self._titles = known["title"]
 
     def cards(self, profiles: pl.DataFrame) -> list[ProfileCard]:
-        topics = self._basis.leading_topics(profiles) if self._basis else [[]] * len(profiles)
+        topics = _leading_topics(self._featurizer, profiles) if self._featurizer else [[]] * len(profiles)
         post = _cut(pl.element().struct.field("text"), _LETTERS)
         shown = profiles.select(
             "id",
@@ -55,6 +57,19 @@ class CardMaker:
 
 def _cut(text: pl.Expr, letters: int) -> pl.Expr:
     return pl.when(text.str.len_chars() > letters).then(text.str.head(letters) + "…").otherwise(text)
+
+
+def _leading_topics(featurizer: Featurizer, profiles: pl.DataFrame) -> list[list[str]]:
+    """For each profile, the main topic of its bio and that of its posts, in words."""
+    found: list[list[str]] = [[] for _ in range(len(profiles))]
+    for view in (view for view in ("bio", "posts") if view in featurizer.views):
+        shares = topic_shares(
+            featurizer.topics(view).table, featurizer.tokens(view).count(corpus_of(profiles, view))
+        )
+        tokens = featurizer.column_tokens(f"{view}.topics", shares.argmax(axis=1)) or []
+        for row in np.flatnonzero(shares.any(axis=1)):
+            found[row].append(", ".join(tokens[row]))
+    return found
 
 
 def _best_known(pool: Pool) -> pl.DataFrame:

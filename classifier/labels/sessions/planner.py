@@ -17,7 +17,7 @@ from classifier.labels.picking.picker import (
     Lesson,
     Picker,
     audit_turn,
-    basis_if_any,
+    featurizer_if_any,
     lesson_from,
     not_to_pick,
     permitted_strategy,
@@ -50,9 +50,9 @@ class Plan:
 class Planner:
     def __init__(self, space: Workspace, label: str, strategy: str) -> None:
         self._space, self._label = space, label
-        self.basis = basis_if_any(space)
+        self.featurizer = featurizer_if_any(space)
         self.pool = Pool(space)
-        self.maker = CardMaker(self.pool, self.basis)
+        self.maker = CardMaker(self.pool, self.featurizer)
         self.card = lru_cache(1000)(self._card)
         self._picker: Picker | None = None
         self._drawn_at = 0
@@ -108,8 +108,8 @@ class Planner:
         labels = log.settled(self._label, self.order)
         if self._picker is None or len(taken) >= self._drawn_at + _REDRAW_EVERY:
             passed_over = not_to_pick(taken, labels, self.pool, _AHEAD)
-            self._picker, self._drawn_at = Picker(self.pool, self.basis, passed_over), len(taken)
-        lesson = lesson_from(labels, self.pool, self.basis)
+            self._picker, self._drawn_at = Picker(self.pool, self.featurizer, passed_over), len(taken)
+        lesson = lesson_from(labels, self.pool, self.featurizer)
         queues = {
             "active": self._picker.pick(strategy, lesson.known, taken, _AHEAD),
             "audit": audit_turn(self.order, taken, _AHEAD),
@@ -131,7 +131,7 @@ class Planner:
         facts = set(zip(labels.ids, labels.targets, labels.draws, strict=True))
         if not candidates or len(facts ^ self._checked) < _CHECK_EVERY:
             return
-        lesson = lesson_from(labels, self.pool, self.basis)
+        lesson = lesson_from(labels, self.pool, self.featurizer)
         watched = candidates.features.take(np.arange(min(_WATCHED, len(candidates.features))))
         check = check_model(lesson.known, labels.classes, lesson.labels.draws == "audit", watched)
         self.plan, self._checked = replace(self.plan, check=check), facts

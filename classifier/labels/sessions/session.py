@@ -199,13 +199,13 @@ class Session:
 
     def guess(self, card: ProfileCard) -> str | None:
         """The model's guess, if it was asked for. Never for an audit card, which must not be swayed."""
-        lesson, basis = self._planner.plan.lesson, self._planner.basis
-        if not self._show_guess or basis is None or not lesson.known.can_fit:
+        lesson, featurizer = self._planner.plan.lesson, self._planner.featurizer
+        if not self._show_guess or featurizer is None or not lesson.known.can_fit:
             return None
         with self._lock:
             if self._log.aggregate_only(self.label) or card.id in self._handouts.asked_by_audit():
                 return None
-        features = basis.features(self._planner.pool.take([card.id]))
+        features = featurizer.features(self._planner.pool.take([card.id]))
         return lesson.labels.classes[lesson.known.guesses(features)[0]] if features.has_evidence[0] else None
 
     def standing(self, annotator: str) -> SessionSummary:

@@ -5,6 +5,7 @@ import pytest
 from scipy.sparse import csr_matrix
 from sklearn.preprocessing import normalize
 
+from classifier.features.blocks import Tokens
 from classifier.features.matrices import Features
 from classifier.labels.picking.state import Known
 from classifier.labels.sessions.stopping import advice, check_model
@@ -24,7 +25,9 @@ def invented(seed, count, words, telling, rare_share=0.5):
     counts = csr_matrix(
         (np.ones(size * 12, np.float32), (np.repeat(np.arange(size), 12), columns)), (size, words)
     )
-    features = Features({"bio.words": normalize(counts)}, {"bio": np.ones(size, bool)}, {})
+    features = Features(
+        {"bio.words": normalize(counts)}, {"bio": np.ones(size)}, {"bio.words": Tokens("bio.words", None)}
+    )
     known = Known(features.take(np.arange(count)), targets[:count])
     return known, features.take(np.arange(count, size)), targets[count:]
 

@@ -1,4 +1,4 @@
-"""The workspace's basis: fitted once for a version of the pool, and shared by every label."""
+"""The workspace's featurizer: fitted once for a version of the pool, and shared by every label."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,17 +9,10 @@ import polars as pl
 
 from classifier import progress
 from classifier.features.array_folder import FolderReader, FolderWriter
-from classifier.features.basis import Basis
-from classifier.features.basis_files import read_basis, write_basis
-from classifier.features.basis_fitting import (
-    Sample,
-    choose_sample,
-    fit_other_blocks,
-    fit_topics,
-    require_tokens,
-    view_size,
-)
 from classifier.features.derived import Derived, Storage, last_settings
+from classifier.features.featurizer import Featurizer
+from classifier.features.fitting import fit_other_blocks, fit_topics, require_tokens
+from classifier.features.sample import Sample, choose_sample, view_size
 from classifier.features.tokens.corpus import VIEW_COLUMNS
 from classifier.profiles.pool import Pool
 from classifier.workspace import Workspace
@@ -28,12 +21,16 @@ TOPICS_ENTRY = "fitted"
 _ROWS_AT_ONCE = 8192
 
 
-def _write(basis: Basis, folder: Path) -> None:
+def _write(featurizer: Featurizer, folder: Path) -> None:
     writer = FolderWriter(folder)
-    writer.finish({"basis": write_basis(basis, writer)})
+    writer.finish(featurizer.save(writer))
 
 
-BASIS = Storage(_write, lambda folder: read_basis(FolderReader(folder)))
+def _read(folder: Path) -> Featurizer:
+    return Featurizer.load(FolderReader(folder))
+
+
+FEATURIZER = Storage(_write, _read)
 
 
 @dataclass(frozen=True)
@@ -42,33 +39,33 @@ class TopicSettings:
     engine: str
 
 
-def ensure_basis(space: Workspace) -> Basis:
+def ensure_featurizer(space: Workspace) -> Featurizer:
     pool = Pool(space).require()
-    basis = Basis()
+    featurizer = Featurizer()
     for view in VIEW_COLUMNS:
-        basis |= _view_basis(space, pool, view)
-    return require_tokens(basis)
+        featurizer |= _view_featurizer(space, pool, view)
+    return require_tokens(featurizer)
 
 
-def _view_basis(space: Workspace, pool: Pool, view: str) -> Basis:
+def _view_featurizer(space: Workspace, pool: Pool, view: str) -> Featurizer:
     sample = pool_sample(pool, view)
     with_topics = ensure_topics(space, pool, sample, topic_settings(space, view))
 
-    def fit() -> Basis:
+    def fit() -> Featurizer:
         with progress.task(f"Summarising {view}"):
-            return fit_other_blocks(sample, with_topics, lambda ids: pool.take(ids, ["follows"]))
+            return fit_other_blocks(sample, with_topics)
 
     if not with_topics.views:
         return with_topics
-    return with_topics | Derived(space, pool.version, "features").get(view, fit, BASIS)
+    return with_topics | Derived(space, pool.version, "features").get(view, fit, FEATURIZER)
 
 
-def ensure_topics(space: Workspace, pool: Pool, sample: Sample, settings: TopicSettings) -> Basis:
-    def fit() -> Basis:
+def ensure_topics(space: Workspace, pool: Pool, sample: Sample, settings: TopicSettings) -> Featurizer:
+    def fit() -> Featurizer:
         with progress.task(f"Learning from the pool's {sample.view}"):
             return fit_topics(sample, settings.topics, settings.engine)
 
-    return topics_cache(space, pool, sample.view, settings).get(TOPICS_ENTRY, fit, BASIS)
+    return topics_cache(space, pool, sample.view, settings).get(TOPICS_ENTRY, fit, FEATURIZER)
 
 
 def topics_cache(space: Workspace, pool: Pool, view: str, settings: TopicSettings) -> Derived:
@@ -97,4 +94,4 @@ def pool_sample(pool: Pool, view: str) -> Sample:
         for start in range(0, len(chosen), _ROWS_AT_ONCE):
             yield pool.rows(chosen[start : start + _ROWS_AT_ONCE], columns)
 
-    return Sample(view, read)
+    return Sample(view, read, lambda ids: pool.take(ids, ["follows"]))
