@@ -5,17 +5,19 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+import pytest
 
 import classifier
 
 STORED = Path(__file__).parent / "fixtures/stored"
 
 
-def test_a_format_1_model_gives_the_same_scores():
-    found = classifier.score(
-        STORED / "profiles.jsonl", model=Path(__file__).parent.parent / "models/demo"
-    ).rows
-    expected = pl.read_csv(STORED / "scores-1.csv", schema=found.schema)
+@pytest.mark.parametrize(
+    ("model", "version"), [(STORED / "../../../models/demo", 1), (STORED / "model-2", 2)]
+)
+def test_a_stored_model_gives_the_same_scores(model, version):
+    found = classifier.score(STORED / "profiles.jsonl", model=model).rows
+    expected = pl.read_csv(STORED / f"scores-{version}.csv", schema=found.schema)
     assert found.select(pl.col(pl.String)).equals(expected.select(pl.col(pl.String)))
     assert np.allclose(found.select(pl.col(pl.Float64)), expected.select(pl.col(pl.Float64)), atol=1e-4)
 
