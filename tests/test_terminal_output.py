@@ -38,7 +38,7 @@ def folder(tmp_path):
     (tmp_path / "dump.jsonl").write_text("\n".join(map(json.dumps, rows)))
     classifier.ingest(tmp_path / "dump.jsonl", workspace=tmp_path)
     answer = pl.DataFrame({"id": [rows[0]["id"]], "job": [f"{CODES}seen"]})
-    classifier.import_labels(answer, label="job", workspace=tmp_path)
+    classifier.import_labels(answer, label="job", classes=answer["job"].to_list(), workspace=tmp_path)
     return tmp_path
 
 

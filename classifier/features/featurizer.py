@@ -14,7 +14,7 @@ from classifier.features.blocks.block import Matrix, ViewData
 from classifier.features.matrices import Features, joined
 from classifier.features.tokens.corpus import VIEW_COLUMNS, columns_of, corpus_of, main_block
 from classifier.features.tokens.vocabulary import Vocabulary
-from classifier.features.topics.table import Topics
+from classifier.features.topics.table import Topics, topic_shares
 from classifier.kernels import in_threads
 
 Kind = TypeVar("Kind", bound=Block)
@@ -81,6 +81,16 @@ class Featurizer:
             telling = "name.grams" if view == "name" and "name.grams" in self.blocks else main_block(view)
             known[view] = _known_share(data.counts(telling), data.corpus.lengths)
         return Features(matrices, known, self.blocks)
+
+    def leading_topics(self, profiles: pl.DataFrame) -> list[list[str]]:
+        """For each profile, the main topic of its bio and that of its posts, in words."""
+        found: list[list[str]] = [[] for _ in range(len(profiles))]
+        for view in (view for view in ("bio", "posts") if view in self.views):
+            shares = topic_shares(self.topics(view).table, self.tokens(view).count(corpus_of(profiles, view)))
+            tokens = self.column_tokens(f"{view}.topics", shares.argmax(axis=1)) or []
+            for row in np.flatnonzero(shares.any(axis=1)):
+                found[row].append(", ".join(tokens[row]))
+        return found
 
     def save(self, writer: FolderWriter) -> dict[str, Any]:
         """Returns its part of the manifest."""

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from classifier import progress
 from classifier.errors import ClassifierError
@@ -21,6 +22,8 @@ from classifier.profiles.sampling import random_profiles
 from classifier.stats.metrics import HeldOut
 from classifier.workspace import Workspace
 
+# Any random sample has a few look-alikes of training profiles: this share, which lifts accuracy this little.
+_FEW, _HARMLESS = 0.1, 0.01
 _FEWEST_HIDDEN = 50  # test labels of an aggregate-only label
 _USED_SHARE = 0.9  # of those, drawn anew for each file, so that two files cannot be subtracted
 
@@ -71,19 +74,21 @@ def trial_on_test(space: Workspace, label: str, test: Any) -> Trial:
     rows = without(rows, ~pl.col("id").is_in(pool.ids.implode()), "the pool has no such profile")
     rows = without(rows, pl.col("id").is_in(trained_on.implode()), "they are also training labels")
     rows = rows.with_columns(pl.col("target").list.first())
-    rows = rows.with_columns(family=_families(space, model, rows, trained_on))
-    rows = without(rows, pl.col("family") < 0, "they are near-duplicates of training profiles")
+    family, seen = _families(space, model, rows, trained_on)
     features = model.featurizer.features(pool.take(rows["id"], model.featurizer.columns))
     held = HeldOut(
         model.classes,
         model.weights.predict_proba(features),
         rows["target"].to_numpy(),
         features.has_evidence,
-        rows["family"].to_numpy(),
+        family,
     )
+    if seen.mean() > _FEW or held.right.mean() - held.right[~seen].mean() > _HARMLESS:
+        rows = without(rows, pl.Series(seen), "they are near-duplicates of training profiles")
+        held = held.take(~seen)
     ids = rows["id"]
     if not model.facts.per_person:
-        if features.has_evidence.sum() < _FEWEST_HIDDEN:
+        if held.predicted.sum() < _FEWEST_HIDDEN:
             raise too_few_to_hide(model.label, f"{_FEWEST_HIDDEN} test labels")
         used = np.random.default_rng(zlib.crc32(rows.write_csv().encode())).random(len(rows)) < _USED_SHARE
         ids, held = ids.filter(used), held.take(used)
@@ -109,8 +114,10 @@ def _votes(test: Any, model: Model) -> pl.DataFrame:
     return votes.group_by("id", maintain_order=True).agg(pl.col("target").mode())
 
 
-def _families(space: Workspace, model: Model, rows: pl.DataFrame, trained_on: pl.Series) -> pl.Series:
-    """Each test profile's family, or -1 if the model was trained on a member of it."""
+def _families(
+    space: Workspace, model: Model, rows: pl.DataFrame, trained_on: pl.Series
+) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """Each test profile's family, and whether the model was trained on a member of it."""
     pool = Pool(space)
     profiles = pool.take(
         pl.concat([rows["id"], trained_on.unique(maintain_order=True)]), model.featurizer.columns
@@ -121,4 +128,4 @@ def _families(space: Workspace, model: Model, rows: pl.DataFrame, trained_on: pl
         profiles, targets, random_profiles(pool, model.featurizer.columns, apart_from=profiles["id"])
     )
     tested, trained = np.split(family, [len(rows)])
-    return pl.Series(np.where(np.isin(tested, trained), -1, tested))
+    return tested, np.isin(tested, trained)

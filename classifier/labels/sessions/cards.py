@@ -12,8 +12,6 @@ from classifier.profiles.sampling import random_positions
 
 if TYPE_CHECKING:
     from classifier.features.featurizer import Featurizer
-from classifier.features.tokens.corpus import corpus_of
-from classifier.features.topics.table import topic_shares
 
 _POSTS, _FOLLOWS, _LETTERS = 5, 8, 1000
 _SURVEYED, _KNOWN_ACCOUNTS = 20_000, 100_000
@@ -28,7 +26,7 @@ class CardMaker:
         self._titles = known["title"]
 
     def cards(self, profiles: pl.DataFrame) -> list[ProfileCard]:
-        topics = _leading_topics(self._featurizer, profiles) if self._featurizer else [[]] * len(profiles)
+        topics = self._featurizer.leading_topics(profiles) if self._featurizer else [[]] * len(profiles)
         post = _cut(pl.element().struct.field("text"), _LETTERS)
         shown = profiles.select(
             "id",
@@ -57,19 +55,6 @@ class CardMaker:
 
 def _cut(text: pl.Expr, letters: int) -> pl.Expr:
     return pl.when(text.str.len_chars() > letters).then(text.str.head(letters) + "…").otherwise(text)
-
-
-def _leading_topics(featurizer: Featurizer, profiles: pl.DataFrame) -> list[list[str]]:
-    """For each profile, the main topic of its bio and that of its posts, in words."""
-    found: list[list[str]] = [[] for _ in range(len(profiles))]
-    for view in (view for view in ("bio", "posts") if view in featurizer.views):
-        shares = topic_shares(
-            featurizer.topics(view).table, featurizer.tokens(view).count(corpus_of(profiles, view))
-        )
-        tokens = featurizer.column_tokens(f"{view}.topics", shares.argmax(axis=1)) or []
-        for row in np.flatnonzero(shares.any(axis=1)):
-            found[row].append(", ".join(tokens[row]))
-    return found
 
 
 def _best_known(pool: Pool) -> pl.DataFrame:
