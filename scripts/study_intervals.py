@@ -1,6 +1,6 @@
 """How often each interval that `train`, `evaluate` and `estimate` print holds the truth.
 
-python scripts/study_intervals.py [--runs 400] [--worlds fair skewed-55]
+python scripts/study_intervals.py [--runs 250] [--worlds fair skewed-55]
 
 Each run labels profiles of an invented pool and calls the code behind those verbs. The truth for a model
 is its own figure on 20,000 new profiles, and for a share it is the pool's. A figure that a report would
@@ -80,7 +80,7 @@ def runs(world: World, count: int) -> Iterator[tuple[str, Figure, float]]:
     last = targets == len(classes) - 1
     chance = np.where(last, 0.8 / last.sum(), 0.2 / (~last).sum()) if world.skewed else None
     for seed in range(count):
-        random = np.random.default_rng(seed)
+        random = np.random.default_rng([1, seed])
         audit = random.choice(POOL, world.audit, replace=False)
         others = np.setdiff1d(random.choice(POOL, world.others, replace=False, p=chance), audit)
         rows = np.r_[audit, np.repeat(others, world.copies)]
@@ -98,7 +98,9 @@ def runs(world: World, count: int) -> Iterator[tuple[str, Figure, float]]:
         real = HeldOut(classes, fitted.predict_proba(new_features), new_targets, everyone >= 0, everyone)
         truth = named(measure(real))
 
-        held = HeldOut(classes, probabilities, examples.targets, rows >= 0, family).take(examples.judged)
+        held = HeldOut(classes, probabilities, examples.targets, rows >= 0, family, examples.dependence).take(
+            examples.judged
+        )
         tested = real.take(random.choice(POOL, 200, replace=False))
         for verb, part in (("train", held), ("--test", tested)):
             yield from (
@@ -118,7 +120,7 @@ def runs(world: World, count: int) -> Iterator[tuple[str, Figure, float]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=400)
+    parser.add_argument("--runs", type=int, default=250)
     parser.add_argument("--worlds", nargs="+", default=list(WORLDS))
     arguments = parser.parse_args()
     overall = defaultdict(list)

@@ -80,7 +80,14 @@ class TrainingSet:
     def held_out(self, probabilities: NDArray[np.float64], blocks: Collection[str]) -> HeldOut:
         examples = self.examples
         predicted = examples.features.only(blocks).has_evidence
-        return HeldOut(self.labels.classes, probabilities, examples.targets, predicted, examples.families)
+        return HeldOut(
+            self.labels.classes,
+            probabilities,
+            examples.targets,
+            predicted,
+            examples.families,
+            examples.dependence,
+        )
 
 
 def training_set(space: Workspace, label: str, learner: str) -> TrainingSet:

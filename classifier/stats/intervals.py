@@ -1,4 +1,4 @@
-"""95% intervals. Each `copies` is how many near-copies a typical profile comes in: they count as one."""
+"""95% intervals. Each `copies` is a design effect: how many profiles tell as much as one independent one."""
 
 from dataclasses import dataclass
 

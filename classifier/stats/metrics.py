@@ -29,6 +29,9 @@ class HeldOut:
     targets: Targets
     predicted: NDArray[np.bool_]  # false where `score` gives no prediction
     families: NDArray[np.intp]  # near-copies of one profile share a number
+    dependence: float = (
+        1.0  # how much the variance grows, since the models learned from each other's profiles
+    )
 
     def take(self, rows: NDArray[np.bool_] | NDArray[np.integer]) -> "HeldOut":
         return HeldOut(
@@ -37,6 +40,7 @@ class HeldOut:
             self.targets[rows],
             self.predicted[rows],
             self.families[rows],
+            self.dependence,
         )
 
     @property
@@ -45,7 +49,8 @@ class HeldOut:
 
     @property
     def copies(self) -> float:
-        return typical_copies(self.families)
+        """How many of these profiles tell as much as one independent profile."""
+        return typical_copies(self.families) * self.dependence
 
 
 @dataclass(frozen=True)
@@ -75,7 +80,6 @@ class Metrics:
     coverage: float  # the share that gets a prediction
     accuracy_when_predicted: Figure
     classes: list[ClassQuality]
-    copies: float  # how many near-copies a typical profile comes in
     beats_majority: bool
     verdict: list[str]
 
@@ -114,7 +118,6 @@ def measure(held: HeldOut) -> Metrics:
         coverage=float(held.predicted.mean()),
         accuracy_when_predicted=proportion(right[held.predicted], copies),
         classes=each,
-        copies=copies,
         beats_majority=bool(beats_majority),
         verdict=_verdict(each, beats_majority, auc),
     )
@@ -148,8 +151,8 @@ def _of_class(held: HeldOut, one: int) -> ClassQuality:
         labels=int(member.sum()),
         guessed=int(guessed.sum()),
         abstained=int((member & ~held.predicted).sum()),
-        precision=proportion(member[guessed], typical_copies(held.families[guessed])),
-        recall=proportion(guessed[member], typical_copies(held.families[member])),
+        precision=proportion(member[guessed], held.take(guessed).copies),
+        recall=proportion(guessed[member], held.take(member).copies),
     )
 
 

@@ -14,6 +14,7 @@ Rows = NDArray[np.intp]
 Split = tuple[Rows, Rows]  # to train on, and held out
 
 FEWEST_AUDIT_LABELS = 30  # they fix a share to within 18 points, which is less than picked labels skew it
+_SHARED_LUCK = 0.2  # without it, scripts/study_intervals.py finds 95% intervals to hold about 92% of the time
 _SURELY = 0.01  # the chance of calling fair labels skewed
 
 
@@ -55,6 +56,11 @@ class Examples:
         )
         skewed = count >= FEWEST_TO_TELL and uneven_kind(sample, rest, _SURELY) is not None
         return self.audit if count >= FEWEST_AUDIT_LABELS or skewed else np.ones_like(self.audit)
+
+    @property
+    def dependence(self) -> float:
+        """A judged label also trains the other folds, so their errors go together and vary more."""
+        return 1 + _SHARED_LUCK * float(self.judged.mean())
 
     def splits(self, folds: int, seed: int = 0) -> list[Split]:
         """Each family stays whole, and each fold gets its share of every class, in the audit and out of it.

@@ -91,7 +91,7 @@ def check_every_verb(folder, random, refusals):
         except ClassifierError as error:
             assert any(re.search(pattern, error.message) for pattern in refusals), error.message
             continue
-        describe = import_module(f"classifier.render.{call.func.__name__}").describe
+        describe = import_module(f"classifier.render.graph.{call.func.__name__}").describe
         assert ">nan<" not in to_html(describe(result))
         assert '"score":null' not in to_json(result)
 
