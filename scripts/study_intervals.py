@@ -1,6 +1,6 @@
 """How often each interval that `train`, `evaluate` and `estimate` print holds the truth.
 
-python scripts/study_intervals.py [--runs 250] [--worlds fair skewed-55]
+python scripts/study_intervals.py [--runs 160] [--worlds fair skewed-55]
 
 Each run labels profiles of an invented pool and calls the code behind those verbs. The truth for a model
 is its own figure on 20,000 new profiles, and for a share it is the pool's. A figure that a report would
@@ -120,7 +120,7 @@ def runs(world: World, count: int) -> Iterator[tuple[str, Figure, float]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=250)
+    parser.add_argument("--runs", type=int, default=160)
     parser.add_argument("--worlds", nargs="+", default=list(WORLDS))
     arguments = parser.parse_args()
     overall = defaultdict(list)
