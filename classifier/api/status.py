@@ -91,7 +91,7 @@ def _model(folder: Path, log: LabelLog, pool: Pool) -> ModelState:
         facts = Facts.read(folder)
     except ClassifierError as error:
         return ModelState(folder.name, [], None, False, problem=error.message)
-    changed = labels_changed(facts, log, log.settled(facts.label), pool)
+    changed = labels_changed(facts, log, log.settled_without_audit(facts.label), pool)
     exposed = not facts.per_person and not facts.labels_digest  # format 1 saved the weights of every label
     return ModelState(
         facts.label, facts.classes, facts.trained_at, facts.stale or changed or exposed, changed

@@ -46,13 +46,16 @@ def labels_changed(facts: Facts, log: LabelLog, labels: Labels, pool: Pool) -> b
     """Whether training again would learn from other labels. A model that was copied here has no log."""
     if not len(labels) and labels.name not in log.names():
         return False
-    in_pool, audit = labels.id_column.is_in(pool.ids.implode()).sum(), (labels.draws == "audit").sum()
-    if facts.labels_digest:
-        grown = in_pool > sum(facts.labels.values()) or audit > facts.label_sources["audit"]
-        return labels.digest != facts.labels_digest or bool(grown)
-    # Format 1 kept only the counts, and the time to the second.
-    answered_since = (log.answers(facts.label)["given"].str.head(19) > facts.trained_at[:19]).any()
-    return answered_since or in_pool != sum(facts.labels.values())
+    learned = sum(facts.labels.values())
+    # The pool's ids are read only where they can matter, since `score` must not slow with its size.
+    if len(labels) != learned and labels.id_column.is_in(pool.ids.implode()).sum() != learned:
+        return True
+    if not facts.labels_digest:  # format 1 kept only the counts, and the time to the second
+        return log.added_since(facts.label, facts.trained_at[:19] + ".999")
+    return labels.digest != facts.labels_digest or (
+        log.added_since(facts.label, facts.trained_at)
+        and log.audit(facts.label).count("class") > facts.label_sources["audit"]
+    )
 
 
 def check_current(space: Workspace, folder: Path, facts: Facts) -> Freshness:
@@ -64,7 +67,7 @@ def check_current(space: Workspace, folder: Path, facts: Facts) -> Freshness:
     trained_on, warnings = pl.Series("id", [], pl.String), [_STALE] if facts.stale else []
     if home:
         with LabelLog(home) as log:
-            labels = log.settled(facts.label)
+            labels = log.settled_without_audit(facts.label)
             trained_on = labels.id_column
             if labels_changed(facts, log, labels, Pool(home)):
                 warnings.append(_CHANGED.format(facts.label))

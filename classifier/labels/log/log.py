@@ -245,6 +245,16 @@ class LabelLog:
             draws=decided.select(draw).to_series().to_numpy().astype(str),
         )
 
+    def settled_without_audit(self, label: str) -> Labels:
+        """The same classes with no draw of "audit", which spares putting the whole pool in order."""
+        return self.settled(label, audit_order(pl.Series("id", [], pl.String), []))
+
+    def added_since(self, label: str, time: str) -> bool:
+        """Whether any answer or random sample came after an ISO time in UTC."""
+        later = "WHERE label = ?1 AND julianday(given) > julianday(?2)"
+        query = f"SELECT 1 FROM answers {later} UNION ALL SELECT 1 FROM samples {later} LIMIT 1"
+        return bool(self._database.rows(query, name_key(label), time))
+
     def _decided(self, label: str) -> pl.DataFrame:
         return pl.concat(
             verdicts(answers).filter(outcome="class") for answers in self.answers_by_source(label).values()
