@@ -53,7 +53,7 @@ def test_both_verbs_find_the_same_groups(grouped, field, groups):
     assert {
         each.group for each in classifier.estimate(label="kind", by=field, workspace=grouped).groups
     } == groups
-    assert any("1 groups, which have 3 labels" in note for note in found.notes) == (field == "Region")
+    assert any("labels: 1. Their labels in all: 3" in note for note in found.notes) == (field == "Region")
 
 
 def test_an_unknown_field_lists_the_known_ones(grouped):

@@ -53,8 +53,8 @@ def slice_by(
         notes += grouping.notes
         if small := [len(rows) for _, rows in groups if len(rows) < fewest]:
             notes.append(
-                f"Left out of the slices by {name}, with under {fewest} labels each: "
-                f"{len(small):,} groups, which have {sum(small):,} labels in all."
+                f"Groups left out of the slices by {name}, for having under {fewest} labels: {len(small):,}. "
+                f"Their labels in all: {sum(small):,}."
             )
     return slices, notes
 
