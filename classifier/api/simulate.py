@@ -12,7 +12,7 @@ from classifier.features.of_the_pool import ensure_featurizer
 from classifier.files import PathLike
 from classifier.labels.labeled import Labels
 from classifier.labels.log.log import LabelLog
-from classifier.labels.picking.picker import CANDIDATES, in_pool
+from classifier.labels.picking.picker import CANDIDATES
 from classifier.labels.picking.replay import Point, judge, replay
 from classifier.labels.picking.state import Candidates
 from classifier.labels.picking.strategies import DEFAULT_STRATEGY, check_strategy
@@ -117,7 +117,7 @@ def _split(examples: Examples, seed: int) -> Split:
 def _usable_labels(space: Workspace, label: str, seed: int) -> Labels:
     Pool(space).require()
     with LabelLog(space) as log:
-        labels = in_pool(log.settled(log.require(label)), Pool(space))
+        labels = log.settled(log.require(label)).among(Pool(space).ids)
     labels = labels.take(np.random.default_rng(seed).permutation(len(labels))[:CANDIDATES])
     scarce = [name for name, count in labels.counts().items() if count < _FEWEST_OF_A_CLASS]
     labels = labels.take(~np.isin(np.array(labels.classes)[labels.targets], scarce))

@@ -56,7 +56,7 @@ def status(*, workspace: PathLike = ".") -> Status:
     pool = Pool(space)
     coverage = {name: sum(part.coverage.get(name, 0) for part in pool.manifest.parts) for name in COVERAGE}
     with LabelLog(space) as log:
-        settled = [log.settled(name) for name in log.names()]
+        settled = [log.settled_without_audit(name) for name in log.names()]
         models = [_model(folder, log, pool) for folder in model_folders(space)]
     labels = [
         LabelState(each.name, len(each), each.counts(), _near_duplicates(each, pool)) for each in settled

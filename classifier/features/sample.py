@@ -34,9 +34,7 @@ def choose_sample(view: str, sizes: NDArray[np.integer]) -> NDArray[np.intp]:
 class Sample:
     view: str
     read: Callable[[], Iterable[pl.DataFrame]]
-    look_up: Callable[
-        [list[str]], pl.DataFrame
-    ]  # the follows of those accounts that have a profile, in order
+    look_up: Callable[[list[str]], pl.DataFrame]  # the follows of these accounts, in order, where known
     _counted: tuple[Vocabulary, csr_matrix] | None = None
 
     @cached_property

@@ -48,7 +48,7 @@ def labels_changed(facts: Facts, log: LabelLog, labels: Labels, pool: Pool) -> b
         return False
     learned = sum(facts.labels.values())
     # The pool's ids are read only where they can matter, since `score` must not slow with its size.
-    if len(labels) != learned and labels.id_column.is_in(pool.ids.implode()).sum() != learned:
+    if len(labels) != learned and len(labels.among(pool.ids)) != learned:
         return True
     if not facts.labels_digest:  # format 1 kept only the counts, and the time to the second
         return log.added_since(facts.label, facts.trained_at[:19] + ".999")

@@ -131,7 +131,7 @@ def check_learner(learner: str) -> None:
 
 def _learnable(settled: Labels, pool: Pool) -> Labels:
     name = settled.name
-    found = settled.take(settled.id_column.is_in(pool.ids.implode()).to_numpy())
+    found = settled.among(pool.ids)
     if len(settled) and not len(found):
         raise ClassifierError(
             f"None of the {len(settled):,} ids labeled for '{name}' matches a profile.",

@@ -25,6 +25,9 @@ class Labels:
     def take(self, rows: NDArray[np.integer] | NDArray[np.bool_]) -> "Labels":
         return replace(self, ids=self.ids[rows], targets=self.targets[rows], draws=self.draws[rows])
 
+    def among(self, ids: pl.Series) -> "Labels":
+        return self.take(self.id_column.is_in(ids.implode()).to_numpy())
+
     @property
     def id_column(self) -> pl.Series:
         return pl.Series("id", self.ids.tolist(), pl.String)

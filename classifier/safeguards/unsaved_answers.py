@@ -15,13 +15,8 @@ from classifier.workspace import Workspace
 
 _OF_A_BATCH = {"id", "profilekey", "name", "handle", "bio", "posts", "follows"}
 _OF_OUR_FILES = _OF_A_BATCH | set(map(plain, OWN_COLUMNS))
-_FOR_ANY_LABEL = {
-    "label",
-    "class",
-    "answer",
-    "annotations",
-    "assignmentid",
-}  # crowd results have the last two
+# Crowd results have the last two.
+_FOR_ANY_LABEL = {"label", "class", "answer", "annotations", "assignmentid"}
 
 
 def holds_unsaved_answers(space: Workspace, path: Path, columns: set[str]) -> bool:

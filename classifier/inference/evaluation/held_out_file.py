@@ -55,7 +55,7 @@ def trial_on_test(space: Workspace, label: str, test: Any) -> Trial:
     trained_on, notes = current.trained_on, list(current.warnings)
     if not model.weights.blocks:  # it is about to be fitted to the labels as they are now
         with LabelLog(space) as log:
-            trained_on = log.settled(label).id_column
+            trained_on = log.settled_without_audit(label).id_column
     model = with_weights(space, replace(model, facts=current.facts))
 
     def without(rows: pl.DataFrame, unusable: pl.Expr | pl.Series, why: str) -> pl.DataFrame:
@@ -74,7 +74,7 @@ def trial_on_test(space: Workspace, label: str, test: Any) -> Trial:
     rows = without(rows, ~pl.col("id").is_in(pool.ids.implode()), "the pool has no such profile")
     rows = without(rows, pl.col("id").is_in(trained_on.implode()), "they are also training labels")
     rows = rows.with_columns(pl.col("target").list.first())
-    family, seen = _families(space, model, rows, trained_on)
+    family, seen = _families(pool, model, rows, trained_on)
     features = model.featurizer.features(pool.take(rows["id"], model.featurizer.columns))
     held = HeldOut(
         model.classes,
@@ -115,10 +115,9 @@ def _votes(test: Any, model: Model) -> pl.DataFrame:
 
 
 def _families(
-    space: Workspace, model: Model, rows: pl.DataFrame, trained_on: pl.Series
+    pool: Pool, model: Model, rows: pl.DataFrame, trained_on: pl.Series
 ) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
     """Each test profile's family, and whether the model was trained on a member of it."""
-    pool = Pool(space)
     profiles = pool.take(
         pl.concat([rows["id"], trained_on.unique(maintain_order=True)]), model.featurizer.columns
     )

@@ -42,16 +42,12 @@ def taken_ids(log: LabelLog, label: str) -> pl.Series:
 
 def not_to_pick(taken: pl.Series, labels: Labels, pool: Pool, count: int) -> pl.Series:
     """Also what another source has labeled, for as long as `count` other profiles are left."""
-    labeled = pl.concat([taken, pl.Series(labels.ids, dtype=pl.String)]).unique()
+    labeled = pl.concat([taken, labels.id_column]).unique()
     return labeled if len(labeled) + count <= len(pool) else taken
 
 
 def audit_turn(order: pl.DataFrame, taken: pl.Series, count: int) -> pl.DataFrame:
     return order.head(len(taken) + count).filter(~pl.col("id").is_in(taken.implode())).head(count)
-
-
-def in_pool(labels: Labels, pool: Pool) -> Labels:
-    return labels.take(pl.Series(labels.ids, dtype=pl.String).is_in(pool.ids.implode()).to_numpy())
 
 
 def featurizer_if_any(space: Workspace) -> Featurizer | None:
@@ -64,7 +60,7 @@ def featurizer_if_any(space: Workspace) -> Featurizer | None:
 
 
 def lesson_from(labels: Labels, pool: Pool, featurizer: Featurizer | None) -> Lesson:
-    labels = in_pool(labels, pool)
+    labels = labels.among(pool.ids)
     labels = labels.take(_latest_of_each_class(labels))
     features = featurizer.features(pool.take(labels.ids.tolist())) if featurizer and len(labels) else None
     return Lesson(labels, Known(features, labels.targets))

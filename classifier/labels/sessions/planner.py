@@ -139,5 +139,5 @@ class Planner:
 
 def _class_blind_sample(labels: Labels) -> Labels:
     """The audit first. A cut that favoured rare classes would leave it no random sample."""
-    place = places(pl.Series(labels.ids, dtype=pl.String))
+    place = places(labels.id_column)
     return labels.take(np.lexsort((place, labels.draws != "audit"))[:_MOST_CHECKED])
